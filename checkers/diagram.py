@@ -1,0 +1,41 @@
+"""The board for a terminal. Letters and brackets tell the pieces apart, so colour is only a help."""
+
+from __future__ import annotations
+
+from rich.text import Text
+
+from checkers.board import BIT, BLACK, COLOURS, Position
+
+_LIGHT = "on #e8d9b5"
+_DARK = "#d5e8d0 on #3f7249"
+_PIECE_STYLES = ("bold #ffffff on #101010", "bold #101010 on #ffffff")
+_MEN = ("(b)", "(w)")
+_KINGS = ("[B]", "[W]")
+_WIDTH = 5
+
+
+def diagram(position: Position, bottom: int) -> Text:
+    """The position as seen by the side `bottom`. A square is two lines: its number, then its piece."""
+    squares = range(32, 0, -1) if bottom == BLACK else range(1, 33)
+    text = Text(no_wrap=True)
+    for row in range(8):
+        numbers, pieces = Text(), Text()
+        for column in range(8):
+            if (row + column) % 2:
+                square = squares[row * 4 + column // 2]
+                numbers.append(f"{square:<{_WIDTH}}", _DARK)
+                pieces.append(" ", _DARK).append(*_piece(position, BIT[square])).append(" ", _DARK)
+            else:
+                numbers.append(" " * _WIDTH, _LIGHT)
+                pieces.append(" " * _WIDTH, _LIGHT)
+        text.append(numbers).append("\n").append(pieces).append("\n")
+    for side, colour in enumerate(COLOURS):
+        text.append(_MEN[side], _PIECE_STYLES[side]).append(f" {colour}  ")
+    return text.append(_KINGS[0], _PIECE_STYLES[0]).append(" ").append(_KINGS[1], _PIECE_STYLES[1]).append(" kings")
+
+
+def _piece(position: Position, bit: int) -> tuple[str, str]:
+    for side, pieces in enumerate((position.black, position.white)):
+        if bit & pieces:
+            return (_KINGS if bit & position.kings else _MEN)[side], _PIECE_STYLES[side]
+    return " . ", _DARK
