@@ -9,7 +9,6 @@ from checkers.board import (
     BIT,
     BLACK,
     COLOURS,
-    FAR_ROW,
     KING_RAYS,
     MAN_RAYS,
     SQUARE,
@@ -154,7 +153,7 @@ def read_fen(text: str) -> Position:
                 if bit & (sides[BLACK] | sides[WHITE]):
                     raise Invalid(f"the FEN has two pieces on square {square}")
                 sides[side] |= bit
-                kings |= bit if pieces[1] else bit & FAR_ROW[side]
+                kings |= bit if pieces[1] else 0
     return Position(sides[BLACK], sides[WHITE], kings, WHITE if match[1] == "W" else BLACK)
 
 
