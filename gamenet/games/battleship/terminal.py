@@ -1,0 +1,70 @@
+"""Draws a board for a terminal: two seas side by side, which need no colour to be read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rich.text import Text
+
+from gamenet.games.battleship.sea import COLUMNS, FLEETS, SIZE, listed, square_at
+from gamenet.games.battleship.view import answers_to
+from gamenet.rules import Board
+
+_WIDTH = 38
+_MARKS = {
+    "water": ("·", "blue"),
+    "ship": ("■", "green"),
+    "miss": ("o", "cyan"),
+    "hit": ("X", "bold bright_yellow"),
+    "sunk": ("#", "bold red"),
+    "pending": ("?", "bold magenta"),
+}
+
+
+def draw(board: Board, seat: int | None, names: Sequence[str]) -> Text:
+    left = seat or 0
+    titles = [f"{name}'s fleet" for name in names] if seat is None else ["Your fleet", "Their fleet"]
+    lines = []
+    seas = _sea(board, left, titles[0]), _sea(board, 1 - left, titles[1])
+    for first, second in zip_longest(*seas, fillvalue=Text()):
+        lines.append(Text.assemble(first, " " * (_WIDTH - len(first)), second))
+    key = Text("   ").join(Text.assemble(_MARKS[kind], f" {kind}") for kind in ("ship", "miss", "hit", "sunk"))
+    return Text("\n", no_wrap=True).join([*lines, key, *map(Text, _advice(board, seat))])
+
+
+def _sea(board: Board, owner: int, title: str) -> list[Text]:
+    side, enemy, answers = board["sides"][owner], board["sides"][1 - owner], answers_to(board, 1 - owner)
+    kinds = {square: "ship" for ship in side["ships"] for square in ship["squares"]}
+    kinds |= {square: "miss" if answer == "miss" else "hit" for square, answer in answers.items()}
+    kinds |= {square: "sunk" for ship in side["ships"] if ship["sunk"] for square in ship["squares"]}
+    if board["pending"] and owner in board["turn"]:
+        kinds[board["pending"]] = "pending"
+    latest = next(reversed(answers), None)
+    lines = [Text(f"   {title}", "bold"), Text("   " + " ".join(COLUMNS), "dim")]
+    for y in range(SIZE):
+        line = Text.assemble((f"{y + 1:>2}", "dim"))
+        for square in (square_at(x, y) for x in range(SIZE)):
+            mark, style = _MARKS[kinds.get(square, "water")]
+            line.append(" ").append(mark, f"{style} reverse" if square == latest else style)
+        lines.append(line)
+    if board["phase"] == "placing":
+        lines.append(Text("   ready" if side["ready"] else "   placing"))
+    elif board["fleet"]:
+        afloat = FLEETS[board["fleet"]].missing(ship["squares"] for ship in side["ships"] if ship["sunk"])
+        lines.append(Text(f"   afloat: {' '.join(map(str, afloat)) or 'none'}"))
+    if latest:
+        lines.append(Text(f"   last shot: {latest} {answers[latest]}"))
+        lines.append(Text(f"   hit by {enemy['hits']} of {len(answers)} shots, {enemy['accuracy']}%"))
+    return lines
+
+
+def _advice(board: Board, seat: int | None) -> list[str]:
+    if seat is None or seat not in board["turn"] or board["phase"] == "shooting":
+        return []
+    if board["pending"]:
+        return [f"Answer the shot at {board['pending']}: hit or miss."]
+    ships = [ship["squares"] for ship in board["sides"][seat]["ships"]]
+    if board["fleet"] and (missing := FLEETS[board["fleet"]].missing(ships)):
+        return [f"Lengths to place: {listed(missing)}. Type place a1-a{missing[0]}, say, or random."]
+    return ["Type ready to keep this fleet."]

@@ -1,0 +1,113 @@
+"""Maze behind the rules interface. `view` documents the board, and `notation` the moves."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from random import Random
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from gamenet.games.maze.notation import read_move, write_move
+from gamenet.games.maze.state import COLORS, MAX_GOALS, State, deal
+from gamenet.games.maze.strategies import approaches, euclid, riemann
+from gamenet.games.maze.tiles import MAX_SIDE
+from gamenet.games.maze.view import board_of, situation_of, target_of
+from gamenet.rules import Board, Effort, Options, Outcome, Refused, Rules
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+
+class Maze(Rules[State]):
+    title = "Maze"
+    help = """\
+Walk to your secret goal, then to any further ones that you are given, and then home.
+On your turn, rotate the spare tile counter-clockwise, push it into an even row or column, and walk along the
+corridors to another tile. You may not undo the last slide. Whoever is pushed off lands on the inserted tile.
+
+  left 2 90 3,5   slide row 2 left, with the spare turned by 90 degrees, and walk to row 3, column 5
+  down 0 1,1      slide column 0 down, with the spare as it lies, and walk to row 1, column 1
+  pass
+
+The game ends when someone who was sent home gets there, when all pass in one round, or after 1,000 rounds.
+Most goals wins; among those, whoever came home, or else the nearest to their target."""
+    seats = range(2, 7)
+    seat_names = COLORS
+    options = MappingProxyType(
+        {
+            "size": f"Rows and columns, such as 9 or 7x11, from 3 to {MAX_SIDE} (default 7)",
+            "goals": "How many more goals wait for those who reach theirs (default 0)",
+            "state": "A referee state, as JSON, to start from. The game is not rated.",
+        }
+    )
+    levels = 2
+    drawing = Path(__file__).with_name("maze.js")
+
+    def start(self, seats: int, options: Options, rng: Random) -> State:
+        if "state" in options:
+            return _given(seats, options)
+        return deal(seats, *_size(options.get("size", "7")), _goals(options.get("goals", "0")), rng)
+
+    def rated(self, options: Options) -> bool:
+        return "state" not in options
+
+    def turn(self, state: State) -> list[int]:
+        return [] if state.outcome else [state.turn]
+
+    def parse(self, text: str) -> str:
+        return write_move(read_move(text))
+
+    def apply(self, state: State, seat: int, move: str) -> State:
+        parsed = read_move(move)
+        return state.after_move(parsed) if parsed else state.after_pass()
+
+    def eject(self, state: State, seat: int) -> State:
+        return state.without(seat)
+
+    def view(self, state: State, seat: int | None) -> Board:
+        return board_of(state, seat)
+
+    def outcome(self, state: State) -> Outcome | None:
+        return state.outcome
+
+    def legal(self, board: Board, seat: int) -> list[str]:
+        """A selection: for each slide and distinct rotation the walk that ends nearest to the target, and a pass."""
+        return [write_move(move) for move in (*approaches(situation_of(board, seat), target_of(board)), None)]
+
+    def choose(self, board: Board, seat: int, effort: Effort) -> str:
+        """Level 1 is Riemann, and level 2 is Euclid."""
+        if effort.level == 0:
+            return super().choose(board, seat, effort)
+        strategy = riemann if effort.level == 1 else euclid
+        return write_move(strategy(situation_of(board, seat), target_of(board)))
+
+    def draw(self, board: Board, seat: int | None) -> Text:
+        from gamenet.games.maze.terminal import draw  # Servers never draw, and need not load rich.
+
+        return draw(board)
+
+
+def _size(text: str) -> tuple[int, int]:
+    if match := re.fullmatch("([0-9]{1,2})(?:x([0-9]{1,2}))?", text.strip().lower()):
+        size = int(match[1]), int(match[2] or match[1])
+        if min(size) >= 3 and max(size) <= MAX_SIDE:
+            return size
+    raise Refused(f"size is a number from 3 to {MAX_SIDE}, or rows and columns such as 7x11")
+
+
+def _goals(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,4}", text.strip()) or int(text) > MAX_GOALS:
+        raise Refused(f"goals is a number from 0 to {MAX_GOALS}")
+    return int(text)
+
+
+def _given(seats: int, options: Options) -> State:
+    from gamenet.games.maze.protocol import load_referee_state  # Its schemas are slow to build, and seldom needed.
+
+    if "size" in options or "goals" in options:
+        raise Refused("a state has its own size and goals: leave those options out")
+    state = load_referee_state(options["state"])
+    if len(state.players) != seats:
+        raise Refused(f"the state is for {len(state.players)} players, but the game has {seats} seats")
+    return state
