@@ -1,0 +1,62 @@
+"""`gamenet pdn`: checkers game records."""
+
+import json
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from gamenet.rules import Refused
+
+app = typer.Typer(no_args_is_help=True)
+
+
+@app.callback()
+def records() -> None:
+    """Work with checkers game records (PDN)."""
+
+
+@app.command()
+def check(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A PDN file, in any common encoding.", readable=False)],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object a game.")] = False,
+) -> None:
+    """Play through every game of a file, and report each bad one with its line, move and cause."""
+    from checkers import pdn  # Other commands should not wait for this to load.
+
+    try:
+        with file.open("rb") as stream:
+            games = pdn.read(stream.read(pdn.MAX_BYTES + 1))
+    except OSError as error:
+        _fail(f"cannot read {file}: {error.strerror}. Give the path of a PDN file.")
+    except Refused as error:
+        _fail(f"cannot read {file}: {error}.")
+
+    index = bad = 0
+    for index, game in enumerate(games, 1):
+        bad += game.error is not None
+        if as_json:
+            print(json.dumps({"index": index, "plies": len(game.moves), "fen": game.fen, "error": game.error}))
+        else:
+            players = f"{game.tags.get('Black') or '?'} - {game.tags.get('White') or '?'}"
+            verdict = f"ERROR {game.error}" if game.error else f"{_count(len(game.moves), 'ply', 'plies')}, {game.fen}"
+            typer.echo(_printable(f"{index}. {players}: {verdict}"))
+    if not index:
+        _fail(f"found no games in {file}. Give the path of a PDN file.")
+    if not as_json:
+        typer.echo(f"{_count(index, 'game', 'games')}, {bad} with an error")
+    raise typer.Exit(1 if bad else 0)
+
+
+def _count(number: int, one: str, many: str) -> str:
+    return f"{number} {one if number == 1 else many}"
+
+
+def _printable(text: str) -> str:
+    """A file's text must not reach a terminal as escape codes."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
+def _fail(message: str) -> NoReturn:
+    typer.echo(_printable(message), err=True)
+    raise typer.Exit(1)
