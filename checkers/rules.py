@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from checkers.ballots import DECK, read_ballot
 from checkers.board import BIT, BLACK, COLOURS, START, WHITE, Position, jumpers, moves, play, steppers
 from checkers.notation import Illegal, find_move, parse_move, read_fen, write_fen
-from gamenet.rules import Board, Options, Outcome, Refused, Rules
+from gamenet.rules import Board, Effort, Options, Outcome, Refused, Rules
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -57,6 +57,7 @@ class Checkers(Rules[State]):
         }
     )
     replayable = True
+    levels = 5
     drawing = Path(__file__).with_name("board.js")
 
     def start(self, seats: int, options: Options, rng: Random) -> State:
@@ -115,6 +116,11 @@ class Checkers(Rules[State]):
         from checkers.diagram import diagram  # A server never draws, and need not load rich.
 
         return diagram(read_fen(board), BLACK if seat == BLACK else WHITE)
+
+    def choose(self, board: Board, seat: int, effort: Effort) -> str:
+        from checkers.engine import best_move  # Nor does a server think.
+
+        return str(best_move(read_fen(board), effort))
 
 
 _STEP_BITS = {origin * 100 + target: BIT[origin] | BIT[target] for origin in BIT for target in BIT}

@@ -1,0 +1,178 @@
+"""The computer player: iterative-deepening alpha-beta with a transposition table.
+
+Captures are always searched to their end. A search stops at its level's depth or count of nodes, so the same position
+and seed give the same move on any machine; only a clock that is running low cuts it shorter.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from contextlib import suppress
+from math import inf
+from time import monotonic
+from typing import NamedTuple, TypeAlias
+
+from checkers.board import BOARD, FAR_ROW, Move, Position, jumpers, jumps, moves, play, steppers
+from checkers.evaluation import evaluate
+from checkers.notation import Illegal, read_fen
+from checkers.rules import QUIET_LIMIT
+from gamenet.rules import Effort
+
+Node: TypeAlias = tuple[int, int, int, int]
+"""A `Position` as a plain tuple, which is equal to it and much quicker to make."""
+
+
+class Level(NamedTuple):
+    depth: int
+    nodes: int
+    noise: int
+    """Each move is misjudged by up to this much, so that weak levels blunder as people do."""
+
+
+LEVELS = {
+    1: Level(depth=1, nodes=500, noise=200),
+    2: Level(depth=2, nodes=1_000, noise=60),
+    3: Level(depth=4, nodes=2_000, noise=20),
+    4: Level(depth=6, nodes=6_000, noise=4),
+    5: Level(depth=40, nodes=25_000, noise=0),
+}
+
+_WIN = 100_000
+_DECIDED = _WIN - 1_000
+_LAG = 0.2
+"""Seconds of the clock kept back for the move's way to the server."""
+
+
+def best_move(position: Position, effort: Effort) -> Move:
+    choices = moves(position)
+    if not choices:
+        raise Illegal("the game is over: there is no move")
+    effort.rng.shuffle(choices)
+    if effort.level <= 0 or len(choices) == 1:
+        return choices[0]
+    level = LEVELS[min(effort.level, max(LEVELS))]
+    search = _Search(level.nodes, monotonic() + allowance(effort), set(map(read_fen, effort.earlier[-QUIET_LIMIT:])))
+    return search.run(position, {move: effort.rng.randint(0, level.noise) for move in choices}, level.depth)
+
+
+def allowance(effort: Effort) -> float:
+    """The seconds that this move may take."""
+    if effort.clock is None:
+        return inf
+    spare = max(effort.clock - _LAG, 0.0)
+    # The increment comes only after the move, so it cannot be spent from a clock that lacks it.
+    return min(spare / 30 + effort.increment / 2, spare / 4)
+
+
+class _Spent(Exception):
+    """The search has used its nodes or its time."""
+
+
+class _Search:
+    def __init__(self, nodes: int, deadline: float, seen: set[Node]) -> None:
+        self.nodes = nodes
+        self.deadline = deadline
+        self.seen = seen
+        """The positions of the game and of the line being searched. Coming back to one counts as a draw."""
+        self.table: dict[Node, tuple[int, int, int, Node]] = {}
+        """For each position: the depth searched, the least and the most that it is worth, and the best reply."""
+        self.cutoffs: defaultdict[int, int] = defaultdict(int)
+        """How well each step, as the bits of its two squares, has refuted other moves."""
+
+    def run(self, position: Position, noise: dict[Move, int], max_depth: int) -> Move:
+        self.seen.add(position)
+        order = list(noise)
+        with suppress(_Spent):
+            for depth in range(max_depth):
+                best = -2 * _WIN
+                for move in order.copy():
+                    child, floor = play(position, move), best - noise[move]
+                    if best > -2 * _WIN and -self.score(child, depth, -floor - 1, -floor, 1) <= floor:
+                        continue
+                    score = -self.score(child, depth, -2 * _WIN, -floor, 1)
+                    if score > floor:
+                        # The best move stays in front, so that an unfinished pass is of use too.
+                        best = score + noise[move]
+                        order.remove(move)
+                        order.insert(0, move)
+                if abs(best) > _DECIDED:
+                    break
+        return order[0]
+
+    def score(self, node: Node, depth: int, alpha: int, beta: int, ply: int) -> int:
+        """The worth of a position to the side on turn: exact between `alpha` and `beta`, else a bound."""
+        self.nodes -= 1
+        if not self.nodes & 63 and (self.nodes <= 0 or monotonic() > self.deadline):
+            raise _Spent
+        black, white, kings, turn = node
+        if kings and node in self.seen:
+            return 0
+        capturing = jumpers(black, white, kings, turn)
+        if not capturing:
+            if not steppers(black, white, kings, turn):
+                return ply - _WIN
+            # A piece under attack gets one more ply to save itself, or a fork would pass for a quiet position.
+            if depth < 0 or (depth == 0 and not jumpers(black, white, kings, 1 - turn)):
+                return -evaluate(black, white, kings) if turn else evaluate(black, white, kings)
+
+        favourite = None
+        if known := self.table.get(node):
+            searched, least, most, favourite = known
+            if searched >= depth:
+                if least >= beta or least == most:
+                    return least
+                if most <= alpha:
+                    return most
+
+        children: list[Node]
+        if capturing:
+            position = Position(black, white, kings, turn)
+            children = [play(position, jump) for jump in jumps(black, white, kings, turn, capturing)]
+            deeper = depth - 1 if depth > 0 and len(children) > 1 else depth
+        else:
+            children = self.steps(black, white, kings, turn)
+            deeper = depth - 1
+        if favourite:
+            children.remove(favourite)
+            children.insert(0, favourite)
+
+        self.seen.add(node)
+        best, reply, floor = -2 * _WIN, children[0], alpha
+        for index, child in enumerate(children):
+            if index:
+                # Later moves are seldom better: first ask only whether they are, and for late steps less deeply.
+                reduced = deeper - 1 if index > 2 and deeper > 1 and not capturing else deeper
+                score = -self.score(child, reduced, -floor - 1, -floor, ply + 1)
+            if not index or (score > floor and (score < beta or reduced < deeper)):
+                score = -self.score(child, deeper, -beta, -floor, ply + 1)
+            if score > best:
+                best, reply = score, child
+                if score >= beta:
+                    self.cutoffs[node[turn] ^ child[turn]] += 1 + depth * depth
+                    break
+                floor = max(floor, score)
+        self.seen.discard(node)
+
+        # A win's score counts plies from the root, so it would be wrong for the same position at another ply.
+        searched = depth if abs(best) < _DECIDED else -2
+        self.table[node] = searched, best if best > alpha else -2 * _WIN, best if best < beta else 2 * _WIN, reply
+        return best
+
+    def steps(self, black: int, white: int, kings: int, turn: int) -> list[Node]:
+        """The positions after every step, the most promising first. `moves` and `play` take several times as long."""
+        empty = BOARD ^ black ^ white
+        up, down = (white & kings, white) if turn else (black, black & kings)
+        steps = []
+        for lower_ends, shape in (
+            (up & empty >> 4 | empty & down >> 4, 1 | 1 << 4),
+            (up & empty >> 5 | empty & down >> 5, 1 | 1 << 5),
+        ):
+            while lower_ends:
+                bit = lower_ends & -lower_ends
+                lower_ends ^= bit
+                steps.append(bit * shape)
+        steps.sort(key=self.cutoffs.__getitem__, reverse=True)
+        far = FAR_ROW[turn]
+        if turn:
+            return [(black, white ^ step, kings ^ step if step & kings else kings | step & far, 0) for step in steps]
+        return [(black ^ step, white, kings ^ step if step & kings else kings | step & far, 1) for step in steps]
