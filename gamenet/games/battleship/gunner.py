@@ -14,7 +14,8 @@ _WEIGHT_OF_A_HIT = 100
 
 def hunt_and_target(board: Board, seat: int, rng: Random) -> str:
     """Next to a wounded ship, or else at random, on the dark squares first."""
-    free = untried(board, seat)
+    closed = FLEETS[board["fleet"]].closed(_sunk(board, seat)) if board["fleet"] else set()
+    free = [square for square in untried(board, seat) if square not in closed]
     beside = around(_wounds(board, seat), corners=False)
     targets = [square for square in free if square in beside]
     return rng.choice(targets or [square for square in free if sum(PLACES[square]) % 2] or free)

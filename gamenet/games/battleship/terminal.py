@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from rich.text import Text
 
-from gamenet.games.battleship.sea import COLUMNS, FLEETS, SIZE, listed, square_at
+from gamenet.games.battleship.sea import COLUMNS, FLEETS, SIZE, berths, listed, name_of, square_at
 from gamenet.games.battleship.view import answers_to
 from gamenet.rules import Board
 
@@ -66,5 +66,6 @@ def _advice(board: Board, seat: int | None) -> list[str]:
         return [f"Answer the shot at {board['pending']}: hit or miss."]
     ships = [ship["squares"] for ship in board["sides"][seat]["ships"]]
     if board["fleet"] and (missing := FLEETS[board["fleet"]].missing(ships)):
-        return [f"Lengths to place: {listed(missing)}. Type place a1-a{missing[0]}, say, or random."]
+        example = name_of(berths(missing[0])[0])
+        return [f"Lengths to place: {listed(missing)}", f"Type random, or for example place {example}"]
     return ["Type ready to keep this fleet."]
