@@ -41,6 +41,7 @@ Most goals wins; among those, whoever came home, or else the nearest to their ta
             "state": "A referee state, as JSON, to start from. The game is not rated.",
         }
     )
+    secret_options = ("state",)
     levels = 2
     drawing = Path(__file__).with_name("maze.js")
 

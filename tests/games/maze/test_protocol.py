@@ -18,6 +18,7 @@ def test_a_referee_state_starts_an_unrated_game():
     options = {"state": json.dumps(STATE, indent=2)}
     assert rules.start(2, options, Random(1)) == START
     assert not rules.rated(options)
+    assert set(options) <= set(rules.secret_options)
     assert rules.rated({"size": "9"})
     with pytest.raises(Refused, match="for 2 players"):
         rules.start(3, options, Random(1))
