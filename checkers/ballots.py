@@ -61,7 +61,9 @@ DECK = tuple((*opening.split(), third) for opening, thirds in _THIRD_MOVES.items
 
 def _numbers(text: str) -> tuple[str, ...]:
     """The numbers in a text, but for the move numbers of 1. 9-13 21-17 2. 5-9."""
-    return tuple(number.lstrip("0") for number in re.findall(r"[0-9]+", re.sub(r"\b[12]\.(?=\s*[0-9])", " ", text)))
+    return tuple(
+        number.lstrip("0") for number in re.findall(r"[0-9]+", re.sub(r"\b[12]\.(?=\s*[0-9]+\D+[0-9])", " ", text))
+    )
 
 
 _BALLOTS = {

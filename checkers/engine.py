@@ -33,7 +33,7 @@ LEVELS = {
     1: Level(depth=1, nodes=500, noise=200),
     2: Level(depth=2, nodes=1_000, noise=60),
     3: Level(depth=4, nodes=2_000, noise=20),
-    4: Level(depth=6, nodes=6_000, noise=4),
+    4: Level(depth=40, nodes=6_000, noise=0),
     5: Level(depth=40, nodes=25_000, noise=0),
 }
 

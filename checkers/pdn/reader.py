@@ -15,6 +15,8 @@ from checkers.pdn.tokens import Token, tokens
 from gamenet.rules import Refused
 
 MAX_BYTES = 32 * 2**20
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+"""A record is nearly all digits. With every code page to choose from, its few accents are often guessed wrong."""
 _MAX_LINES = 32
 """How many readings of a game's ambiguous jumps are followed at once. Without a bound they could double every move."""
 
@@ -43,9 +45,9 @@ def read(data: bytes) -> Iterator[Game]:
     """The games of a file, in order. Raises `Refused` at once if it is larger than `MAX_BYTES` or is not text."""
     if len(data) > MAX_BYTES:
         raise Refused(f"the file is larger than {MAX_BYTES // 2**20} MiB: split it")
-    text = from_bytes(data).best()
+    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
     if text is None:
-        raise Refused("the file is not text: save it as PDN")
+        raise Refused("the file is not text in a known encoding: save it as PDN, in UTF-8")
     return map(_game, entries(tokens(str(text))))
 
 

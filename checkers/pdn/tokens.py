@@ -46,7 +46,7 @@ _COMMENT = rf"""
 _DASH = f"[{DASHES}]"
 _CROSS = "[xX\u00d7]"
 _JOIN = f"[{DASHES}xX\u00d7]"
-_HALF = r"(?:1/2|\u00bd|0?\.5)"
+_HALF = r"(?:1/2|\u00bd|0\.5)"
 _YEAR = "(?:1[6-9]|20)[0-9][0-9]"
 _MAIN_LINE = re.compile(
     rf"""{_COMMENT}
