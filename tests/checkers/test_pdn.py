@@ -115,6 +115,26 @@ def test_a_later_move_settles_an_ambiguous_jump(reply, jump):
     assert (game.moves[0], len(game.fens), game.error) == (jump, 4, None)
 
 
+LONG_FORK = '[FEN "B:W14,15,22,23,K32:BK4,10"] 10x26' + " 32-28 4-8 28-32 8-4" * 2000 + " 14-9"
+
+
+def test_a_jump_may_be_settled_thousands_of_moves_later():
+    (game,) = read(LONG_FORK)
+    assert (game.moves[0], len(game.moves), game.error) == ("10x19x26", 8002, None)
+
+
+def test_too_many_open_readings_are_reported_as_ambiguous(monkeypatch):
+    monkeypatch.setattr(pdn.reader, "_MAX_LINES", 1)
+    (game,) = read(LONG_FORK)
+    assert game.moves == ()
+    assert game.error.endswith("write 10x17x26 or 10x19x26")
+
+
+def test_a_move_number_needs_no_space_after_it():
+    (game,) = read('[FEN "B:W32:B5"] 1.5-9 32-28')
+    assert (game.moves, game.tags) == (("5-9", "32-28"), {"FEN": "B:W32:B5"})
+
+
 def test_a_record_runs_past_repetitions():
     (game,) = read('[FEN "B:WK32:BK1"]' + " 1-5 32-28 5-1 28-32" * 30)
     assert (len(game.moves), game.error) == (120, None)
