@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint
+.PHONY: install demo test soak lint
 
 install: .venv/installed
 
@@ -9,7 +9,10 @@ demo: .venv/installed
 	$(BIN)/gamenet demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(BIN)/pytest -n 3 --dist worksteal -m "not slow"
+
+soak: .venv/installed-dev
+	$(BIN)/pytest -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,0 +1,65 @@
+"""GameNet: a game network whose games outlive its servers. Start with `connect`; docs/api.md has the rest."""
+
+from gamenet.member.events import (
+    Adjourned,
+    Away,
+    Back,
+    Cancelled,
+    Challenged,
+    Changed,
+    Chat,
+    Declined,
+    DrawOffered,
+    Ended,
+    Event,
+    Exited,
+    Failover,
+    GameInfo,
+    Joined,
+    Notice,
+    PlayerInfo,
+    Position,
+    Rejected,
+    Resumed,
+    Started,
+    Welcome,
+    Withdrawn,
+)
+from gamenet.net.client import Client, Receipt, connect
+from gamenet.net.errors import Error
+from gamenet.protocol.kinds import installed_rules
+from gamenet.protocol.messages import CandidateInfo
+from gamenet.rules import Refused
+
+__all__ = [
+    "Adjourned",
+    "Away",
+    "Back",
+    "Cancelled",
+    "CandidateInfo",
+    "Challenged",
+    "Changed",
+    "Chat",
+    "Client",
+    "Declined",
+    "DrawOffered",
+    "Ended",
+    "Error",
+    "Event",
+    "Exited",
+    "Failover",
+    "GameInfo",
+    "Joined",
+    "Notice",
+    "PlayerInfo",
+    "Position",
+    "Receipt",
+    "Refused",
+    "Rejected",
+    "Resumed",
+    "Started",
+    "Welcome",
+    "Withdrawn",
+    "connect",
+    "installed_rules",
+]

@@ -69,6 +69,8 @@ class Rules(ABC, Generic[State]):
     seat_names: ClassVar[Sequence[str]] = ()
     options: ClassVar[Options] = MappingProxyType({})
     """The options that `start` takes, each with a line of help. Any other is refused. `clock` is the network's own."""
+    secret_options: ClassVar[Collection[str]] = ()
+    """Those of the options that nobody but the challenger may see."""
     replayable: ClassVar[bool] = False
     """True if nothing is hidden or random, so that anyone can replay a game from its options and its notated moves."""
     levels: ClassVar[int] = 0

@@ -1,0 +1,39 @@
+"""The `gamenet` command. Each subcommand is a module here, with a function or a Typer `app` of its own."""
+
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+import gamenet
+
+COMMANDS = ("serve", "status", "shell", "play", "bot", "demo", "simulate", "key", "invite", "pdn", "gateway")
+
+
+def application(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+    @app.callback()
+    def root() -> None:
+        """A game network whose games outlive its servers."""
+
+    for name in names:
+        module = import_module(f"{__name__}.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(name)(getattr(module, name))
+    return app
+
+
+def main() -> None:
+    # Only the command that was asked for is imported, so that a server does not wait for the web client's libraries.
+    asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    try:
+        application(asked or COMMANDS)(prog_name="gamenet")
+    except gamenet.Error as error:
+        sys.exit(f"gamenet: {error}")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains again as it exits.
+        sys.exit(1)

@@ -1,0 +1,118 @@
+"""Showing games to their players and observers. Observers are known to this authority alone."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from gamenet.candidate.game import Game
+from gamenet.candidate.players import PlayerPool
+from gamenet.candidate.reign import Reign
+from gamenet.protocol.links import Link
+from gamenet.protocol.messages import Audience, Message, Setup, Update
+from gamenet.protocol.records import Move, Record
+from gamenet.rules import Board
+
+COUNT_EVERY = 0.25
+Showing = list[tuple[Sequence[Link], Update]]
+
+
+class Audiences:
+    def __init__(self, reign: Reign, players: PlayerPool) -> None:
+        self._reign, self._players = reign, players
+        self._observers: dict[str, dict[bytes, bool]] = {}  # With whether each is counted.
+        self._observed: dict[bytes, dict[str, None]] = {}
+        self._recount: dict[str, Record] = {}
+        self._count_at = math.inf
+
+    def observers(self, game: str) -> Collection[bytes]:
+        return self._observers.get(game, ())
+
+    def observed_by(self, key: bytes) -> Collection[str]:
+        return self._observed.get(key, ())
+
+    def add(self, game: str, key: bytes, *, counted: bool) -> None:
+        self._observers.setdefault(game, {})[key] = counted
+        self._observed.setdefault(key, {})[game] = None
+
+    def remove(self, game: str, key: bytes) -> None:
+        if key in self.observers(game):
+            del self._observers[game][key], self._observed[key][game]
+            if not self._observers[game]:
+                del self._observers[game]
+            if not self._observed[key]:
+                del self._observed[key]
+
+    def dismiss(self, game: str) -> None:
+        for key in list(self.observers(game)):
+            self.remove(game, key)
+
+    def everyone(self, record: Record) -> list[bytes]:
+        return list(dict.fromkeys((*(seat.key for seat in record.seats), *self.observers(record.id))))
+
+    def prepare(
+        self, game: Game, ticket: bytes, keys: Collection[bytes], moves: tuple[Move, ...] | None, elapsed_ms: int = 0
+    ) -> Showing:
+        """One update for each distinct view, with the given new moves, or else the whole game. The rules may raise."""
+        record = game.record
+        seated: list[tuple[Board, list[Link]]] = []
+        observers: list[Link] = []
+        for key in keys:
+            if (link := self._players.link(key)) is None:
+                continue
+            if (seat := record.seat_of(key)) is None:
+                observers.append(link)
+                continue
+            board = game.board(seat)
+            for other, links in seated:
+                if other == board:
+                    links.append(link)
+                    break
+            else:
+                seated.append((board, [link]))
+
+        def update(board: Board, ticket: bytes | None) -> Update:
+            return Update(
+                game=record.id,
+                seq=record.seq,
+                board=board,
+                turn=game.turn,
+                moves=game.moves if moves is None else moves,
+                clocks_ms=game.clocks(elapsed_ms) if elapsed_ms else record.clocks_ms,
+                ticket=ticket,
+                commands=record.commands if ticket else (),
+                setup=_setup(record) if moves is None else None,
+                invited=record.invited,
+                draw_offers=record.draw_offers,
+                ejected=record.ejected,
+                result=record.result,
+            )
+
+        showing: Showing = [(links, update(board, ticket)) for board, links in seated]
+        if observers:
+            showing.append((observers, update(game.board(None), None)))
+        return showing
+
+    def show(self, showing: Showing) -> None:
+        for links, update in showing:
+            self._reign.effects.send_all(links, update)
+
+    def tell(self, record: Record, message: Message) -> None:
+        self._players.send(self.everyone(record), message)
+
+    def recount(self, record: Record) -> None:
+        self._recount[record.id] = record
+        self._count_at = min(self._count_at, self._reign.time.now + COUNT_EVERY)
+
+    def next_deadline(self) -> float:
+        return self._count_at
+
+    def tick(self) -> None:
+        if self._reign.time.now >= self._count_at:
+            for game, record in self._recount.items():
+                self.tell(record, Audience(game, sum(self._observers.get(game, {}).values())))
+            self._recount, self._count_at = {}, math.inf
+
+
+def _setup(record: Record) -> Setup:
+    return Setup(
+        record.kind, record.seats, record.options, record.host, record.tournament, record.clock, record.rules_version
+    )

@@ -1,0 +1,297 @@
+"""One candidate: the election decides its role, and it is then either a standby or has an `Authority`."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from random import Random
+
+from gamenet.candidate.authority import Authority, refusal_of
+from gamenet.candidate.config import Config
+from gamenet.candidate.door import Door
+from gamenet.candidate.effects import Consult, Rebuilt, RoleChanged, Trouble
+from gamenet.candidate.election import Election
+from gamenet.candidate.holdings import Holdings
+from gamenet.candidate.peers import Peers
+from gamenet.candidate.reign import Reign
+from gamenet.candidate.steady import SteadyTime
+from gamenet.protocol import messages as m
+from gamenet.protocol.kinds import Kinds
+from gamenet.protocol.links import Caller, Effects, Endpoint, Link
+from gamenet.protocol.records import NO_TERM, Copy, Term
+from gamenet.protocol.tickets import NetworkKey, NewerFormat
+
+TAKEOVERS_KEPT = 20
+SWEEP_EVERY = 3600.0
+
+
+class Candidate:
+    def __init__(
+        self,
+        config: Config,
+        key: NetworkKey,
+        kinds: Kinds,
+        rng: Random,
+        now: float,
+        stored: Iterable[Copy] = (),
+        highest: Term = NO_TERM,
+    ) -> None:
+        """`stored` are the live copies on this candidate's disk, and `highest` is the highest term there."""
+        self.config, self._key, self._kinds, self._rng = config, key, kinds, rng
+        self._effects = effects = Effects()
+        self._time = time = SteadyTime(now, longest_gap=config.timeout / 2)
+        incarnation = rng.getrandbits(62) + 1
+        self._door = Door(config, time, effects)
+        self._peers = Peers(config, key.curve.public, incarnation, time, effects)
+        self.election = Election(config, incarnation, self._peers, time, effects, lambda: self._door.tell_all(m.Ping()))
+        self._holdings = Holdings(key, time, effects)
+        self._authority: Authority | None = None
+        self._role: tuple[Term | None, Term | None] = (None, None)
+        self._greeting = m.Greeting(config.name, self._candidates())
+        self._takeovers: dict[tuple[int, str], m.Takeover] = {}
+        self._takeover: m.Takeover | None = None  # Ours, until its rebuild has been reported.
+        self._sweep_at = now
+        self._lease = math.inf
+        self.election.see(highest)
+        for copy in stored:
+            self._holdings.live[copy.record.id] = copy
+            self.election.see(copy.record.highest_term)
+
+    def learn(self, address: str, now: float) -> None:
+        """Another candidate may be at this address."""
+        self._advance(now)
+        self._peers.learn(address)
+
+    def opened(self, endpoint: Endpoint, now: float) -> None:
+        self._advance(now)
+        self._peers.opened(endpoint)
+        self.election.greet(endpoint)
+
+    def closed(self, link: Link, now: float) -> None:
+        self._advance(now)
+        if link.key == self._key.curve.public:
+            self._peers.closed(link)
+            self.election.review()
+            self._take_role()
+        elif isinstance(link, Caller):
+            self._door.closed(link)
+            if self._authority:
+                self._authority.closed(link)
+
+    def receive(self, sender: Link, message: m.Message, now: float) -> None:
+        self._advance(now)
+        if sender.key == self._key.curve.public:
+            self._from_candidate(sender, message)
+            self._take_role()
+        elif isinstance(sender, Caller):
+            self._from_member(sender, message)
+            if self.election.reigns != self._role[0]:
+                self._take_role()
+
+    def recalled(self, game: str, copy: Copy | None, now: float) -> None:
+        self._advance(now)
+        if self._authority:
+            self._authority.rebuilds.recalled(game, copy)
+            self._take_role()
+
+    def granted(self, number: int, until: float, now: float) -> None:
+        """The arbiter has given us a term, and a lease that runs until that time."""
+        self._advance(now)
+        self._lease = until
+        if now < until:
+            self.election.granted(number)
+            self._take_role()
+
+    def leased(self, until: float, now: float) -> None:
+        """The lease has been renewed or, with a time that is past, lost."""
+        self._advance(now)
+        self._lease = until
+        self._advance(now)
+
+    def peer_links(self) -> list[Link]:
+        """One to each live candidate."""
+        return [next(iter(peer.links)) for peer in self._peers.alive()]
+
+    def leave(self, now: float) -> None:
+        """Hand over before shutting down: first the records, then the word that sets the successor off."""
+        self._advance(now)
+        if self._authority:
+            self._authority.feed.flush()
+        self._holdings.flush()
+        self.election.leave()
+        self._take_role()
+
+    def tick(self, now: float) -> None:
+        self._advance(now)
+        if self._time.now >= self.election.next_deadline():
+            self.election.tick()
+            self._take_role()
+        if self._authority:
+            self._authority.tick()
+            self._report_takeover(self._authority)
+        self._holdings.tick()
+        if self._time.now >= self._sweep_at:
+            self._sweep_at = self._time.now + SWEEP_EVERY
+            for game in self._holdings.drop_abandoned():
+                if self._authority:
+                    self._authority.rebuilds.abandon(game)
+
+    def next_deadline(self) -> float:
+        deadline = min(self.election.next_deadline(), self._holdings.next_deadline())
+        return self._time.to_real(min(deadline, self._authority.next_deadline()) if self._authority else deadline)
+
+    def drain(self) -> list[object]:
+        return self._effects.take()
+
+    def status(self) -> m.Status:
+        status = m.Status(self.config.name, self._candidates(), takeovers=tuple(self._takeovers.values()))
+        if self._authority is None:
+            return status
+        lobby = self._authority.feed.lobby
+        return replace(
+            status,
+            term=self._authority.reign.term,
+            players=tuple(player.nick for player in lobby.players.values() if player.nick),
+            games=tuple(replace(listing, options={}) for listing in lobby.games.values() if not listing.open),
+        )
+
+    def _advance(self, now: float) -> None:
+        self._time.advance(now)
+        if now >= self._lease and self.election.reigns:
+            self.election.step_down("its lease ran out")
+            self._take_role()
+
+    def _from_candidate(self, link: Link, message: m.Message) -> None:
+        match message:
+            case m.Beat():
+                self.election.hear(link, message)
+            case m.Copies():
+                for copy in filter(None, map(self._holdings.open, message.copies)):
+                    self._on_copy(copy)
+            case m.Reconcile():
+                self._effects.append(Consult(link, message))
+            case m.Takeovers():
+                self._remember(message.takeovers)
+            case m.Fault():
+                self._effects.append(Trouble(f"another candidate says: {message.reason}"))
+
+    def _on_copy(self, copy: Copy) -> None:
+        self.election.shown(copy.record.highest_term, "a record")
+        self._take_role()
+        if self._authority:
+            self._authority.copy_arrived(copy)
+        else:
+            self._holdings.absorb(copy, stream=False)
+
+    def _from_member(self, caller: Caller, message: m.Message) -> None:
+        if isinstance(message, m.Hello):
+            if not self._door.admit(caller, message):
+                return
+        elif caller not in self._door:
+            self._effects.send(caller, m.Detached())
+            return
+        if not self._door.allows(caller, message):
+            self._effects.send(caller, refusal_of(message, f"too fast: {self.config.rate:g} messages a second at most"))
+            if self._authority and not isinstance(message, m.Command | m.Relay):
+                self._authority.closed(caller)  # It has lost something that has no answer, and must start afresh.
+            return
+        self.election.touched()
+        if isinstance(message, m.Hello):
+            self._on_hello(caller, message)
+        elif isinstance(message, m.Relay):
+            self._door.relay(caller, message)
+        elif isinstance(message, m.StatusRequest):
+            self._effects.send(caller, self.status())
+        elif self._authority:
+            self._authority.receive(caller, message)
+        else:
+            self._effects.send(caller, self._greeting)
+
+    def _on_hello(self, caller: Caller, hello: m.Hello) -> None:
+        try:
+            term = self._key.terms.open(hello.proof) if hello.proof else None
+        except NewerFormat:
+            term = None
+        if term and hello.seeking:
+            self.election.shown(term, "a member")
+        elif term:
+            self.election.see(term)
+        if self.election.reigns == self._role[0]:
+            self._effects.send(caller, self._greeting)
+
+    def _take_role(self) -> None:
+        """Follow up on whatever the election has decided."""
+        election, leader = self.election, self.election.leader
+        role = (election.reigns, leader.beat.reigns if leader else None)
+        candidates = self._candidates()
+        if role != self._role:
+            greet = role[0] != self._role[0]
+            self._role = role
+            self._holdings.feed([], 0)
+            if greet:
+                self._greet(candidates)
+            self._authority = self._begin_reign(election.reigns) if election.reigns else None
+            name = self.config.name if election.reigns else leader.beat.name if leader else None
+            self._effects.append(RoleChanged(bool(election.reigns), name, role[0] or role[1], election.cause))
+        elif candidates != self._greeting.candidates:
+            self._greeting = replace(self._greeting, candidates=candidates)
+            if election.reigns:
+                self._door.tell_all(self._greeting)
+                self._effects.send_all(self._peers.links, m.Takeovers(tuple(self._takeovers.values())))
+        # The authority streams to every standby, and a standby hands what it holds to the authority, once.
+        fed = self._peers.connected() if election.reigns else [leader] if leader else []
+        self._holdings.feed([next(iter(peer.links)) for peer in fed], self.config.timeout)
+
+    def _greet(self, candidates: tuple[m.CandidateInfo, ...]) -> None:
+        term = self.election.reigns
+        proof = self._key.terms.seal(term) if term else None
+        self._greeting = m.Greeting(self.config.name, candidates, term, proof, self.election.vacant_for * 1000)
+        self._door.tell_all(self._greeting)
+
+    def _begin_reign(self, term: Term) -> Authority:
+        time = self._time
+        self._takeover = m.Takeover(term.number, self.config.name, self.election.cause, time.real)
+        return Authority(
+            Reign(
+                term=term,
+                began=time.now,
+                config=self.config,
+                key=self._key,
+                kinds=self._kinds,
+                rng=self._rng,
+                time=time,
+                effects=self._effects,
+                holdings=self._holdings,
+                shown=lambda term: self.election.shown(term, "a record"),
+            )
+        )
+
+    def _report_takeover(self, authority: Authority) -> None:
+        """Once packages have stopped coming in."""
+        began, settle, rebuilds = authority.reign.began, self.config.settle, authority.rebuilds
+        if self._takeover is None or self._time.now < min(authority.last_package + settle, began + 10 * settle):
+            return
+        takeover = replace(
+            self._takeover,
+            players=len(authority.players),
+            resumed=rebuilds.tally["resumed"],
+            cancelled=rebuilds.tally["cancelled"],
+            adjourned=len(rebuilds),
+            ms=(rebuilds.last_rebuilt - began) * 1000,
+        )
+        self._takeover = None
+        self._remember([takeover])
+        self._effects.append(Rebuilt(takeover))
+        self._effects.send_all(self._peers.links, m.Takeovers((takeover,)))
+
+    def _remember(self, takeovers: Iterable[m.Takeover]) -> None:
+        known = self._takeovers | {(takeover.term, takeover.authority): takeover for takeover in takeovers}
+        self._takeovers = dict(sorted(known.items())[-TAKEOVERS_KEPT:])
+
+    def _candidates(self) -> tuple[m.CandidateInfo, ...]:
+        election = self.election
+        own = m.CandidateInfo(self.config.name, self.config.addresses, "authority" if election.reigns else "standby")
+        others = (
+            m.CandidateInfo(peer.beat.name, peer.beat.addresses, "authority" if peer is election.leader else "standby")
+            for peer in self._peers.alive()
+        )
+        return tuple(sorted((own, *others), key=lambda info: (info.name, info.addresses)))

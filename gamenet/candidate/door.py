@@ -1,0 +1,57 @@
+"""What every candidate does for its callers, in either role: admit them, limit their rate, and relay their chat."""
+
+import hmac
+
+from gamenet.candidate.config import Config
+from gamenet.candidate.steady import SteadyTime
+from gamenet.protocol import limits
+from gamenet.protocol.bounded import Allowance
+from gamenet.protocol.links import Caller, Effects
+from gamenet.protocol.messages import Claims, Fault, Heard, Hello, Message, Package, Query, Relay
+
+
+class Door:
+    def __init__(self, config: Config, time: SteadyTime, effects: Effects) -> None:
+        self._config, self._time, self._effects = config, time, effects
+        self._admitted: dict[Caller, Allowance] = {}
+        self._by_key: dict[bytes, Caller] = {}
+
+    def __contains__(self, caller: Caller) -> bool:
+        return caller in self._admitted
+
+    def admit(self, caller: Caller, hello: Hello) -> bool:
+        password = self._config.password
+        if password and not hmac.compare_digest(password.encode(), (hello.password or "").encode()):
+            problem = "wrong password" if hello.password else "this network needs a password"
+            self._effects.send(caller, Fault(f"{problem}: give it with --password or GAMENET_PASSWORD", fatal=True))
+            return False
+        self._admitted.setdefault(caller, Allowance(self._config.rate, limits.MESSAGE_BURST, self._time.now))
+        self._by_key[caller.key] = caller
+        return True
+
+    def allows(self, caller: Caller, message: Message) -> bool:
+        """A message is charged by the work that it makes."""
+        cost = 1.0
+        if isinstance(message, Package | Claims):
+            cost += len(message.claims) + 20 * isinstance(message, Package)
+        elif isinstance(message, Query):
+            cost = 2.0
+        elif isinstance(message, Relay) and message.other is None:
+            cost += len(self._admitted) / 10
+        return self._admitted[caller].take(self._time.now, cost)
+
+    def closed(self, caller: Caller) -> None:
+        self._admitted.pop(caller, None)
+        if self._by_key.get(caller.key) == caller:
+            del self._by_key[caller.key]
+
+    def tell_all(self, message: Message) -> None:
+        self._effects.send_all(list(self._admitted), message)
+
+    def relay(self, sender: Caller, relay: Relay) -> None:
+        passed_on = Relay(sender.key, relay.say, relay.heard)
+        if relay.other is None and relay.say:
+            self._effects.send_all([caller for caller in self._by_key.values() if caller != sender], passed_on)
+            self._effects.send(sender, Relay(None, heard=Heard(relay.say.id)))
+        elif relay.other in self._by_key:
+            self._effects.send(self._by_key[relay.other], passed_on)

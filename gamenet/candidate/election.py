@@ -1,0 +1,222 @@
+"""Who is the authority.
+
+Candidates send each other heartbeats, and the authority's lists the standbys in order of succession. When it dies,
+the first in line opens a term at once, and each later one waits a step longer. There is no vote, because no game's
+safety rests on there being just one authority: the election only has to settle, and quickly.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gamenet.candidate.config import Config
+from gamenet.candidate.effects import Bid
+from gamenet.candidate.peers import Peer, Peers
+from gamenet.candidate.steady import SteadyTime
+from gamenet.protocol.links import Caller, Effects, Link
+from gamenet.protocol.messages import Beat
+from gamenet.protocol.records import NO_TERM, Term
+
+
+@dataclass
+class Vacancy:
+    """A time without an authority, as one standby sees it."""
+
+    cause: str
+    since: float
+    earliest: float
+    """When the first in line may claim."""
+    in_touch: bool = True
+    """Whether anyone has shown that it is not we who are cut off."""
+    dead: Term | None = None
+    """The term whose authority is known to be gone, not merely silent."""
+
+
+class Election:
+    def __init__(
+        self,
+        config: Config,
+        incarnation: int,
+        peers: Peers,
+        time: SteadyTime,
+        effects: Effects,
+        probe: Callable[[], None],
+    ) -> None:
+        self._config, self._incarnation, self._peers = config, incarnation, peers
+        self._time, self._effects, self._probe = time, effects, probe
+        self.highest = NO_TERM
+        self.reigns: Term | None = None
+        self.leader: Peer | None = None
+        self.cause = ""
+        """Why the role last changed."""
+        self.vacant_for = 0.0
+        self._vacancy: Vacancy | None = Vacancy("no authority answered", time.now, time.now + config.settle)
+        self._line: tuple[int, ...] = ()
+        self._leaving = False
+        self._bid_for = ""
+        self._beats = 0
+        self._beat_at = self._contact = time.now
+        self._review_at = math.inf
+
+    def see(self, term: Term) -> None:
+        self.highest = max(self.highest, term)
+
+    def shown(self, term: Term, by: str) -> None:
+        """A member or a record is from a higher term, and would never accept ours."""
+        self.see(term)
+        if self.reigns and term > self.reigns:
+            self.claim(f"{by} showed term {term.number}")
+
+    def hear(self, link: Link, beat: Beat) -> None:
+        stranger = self._peers.at(link) is None
+        self._peers.hear(link, beat)
+        if beat.incarnation == self._incarnation:
+            if isinstance(link, Caller):
+                self._effects.send(link, beat)  # So that our dialling end learns whom it has reached.
+            return
+        self.see(beat.highest)
+        self.touched()
+        self.review()
+        if stranger:
+            self.greet(link)
+
+    def greet(self, link: Link) -> None:
+        self._effects.send(link, self._beat())
+
+    def touched(self) -> None:
+        """Someone, anyone, has been heard from."""
+        now = self._contact = self._time.now
+        vacancy = self._vacancy
+        if vacancy and not vacancy.in_touch:
+            vacancy.in_touch = True
+            if now > vacancy.since + self._config.timeout:
+                # We were the one cut off, and the authority is probably alive: give it time to be heard again.
+                self._peers.drop_silent(self._config.timeout)
+                vacancy.earliest = now + self._config.settle
+            self.review()
+
+    def leave(self) -> None:
+        self._leaving = True
+        self.reigns = self.leader = self._vacancy = None
+        self.cause = "shutting down"
+        self._broadcast()
+
+    def tick(self) -> None:
+        now = self._time.now
+        if now >= self.next_deadline():
+            self.review()
+        if now >= self._beat_at:
+            self._peers.drop_silent(max(2.0, 4 * self._config.timeout))
+            self._broadcast()
+
+    def next_deadline(self) -> float:
+        return min(self._beat_at, self._review_at)
+
+    def review(self) -> None:
+        self._review_at = math.inf
+        if self._leaving:
+            return
+        alive = self._peers.alive()
+        best = max((peer for peer in alive if peer.beat.reigns), key=lambda p: p.beat.reigns or NO_TERM, default=None)
+        if best and (best.beat.reigns or NO_TERM) > (self.reigns or NO_TERM):
+            self._follow(best)
+        elif self.reigns:
+            self._line_up(alive)
+        else:
+            if self.leader:
+                self._lose(self.leader)
+            if self._vacancy:
+                self._consider(self._vacancy, alive)
+
+    def claim(self, cause: str) -> None:
+        if self._config.arbiter:
+            self._bid_for = cause
+            self._effects.append(Bid(self.highest.number))
+        else:
+            self._open(self.highest.number + 1, cause)
+
+    def granted(self, number: int) -> None:
+        if number > self.highest.number and not self._leaving:
+            self._open(number, self._bid_for)
+
+    def step_down(self, cause: str) -> None:
+        self.reigns, self.cause = None, cause
+        self._vacancy = Vacancy(cause, self._time.now, self._time.now)
+        self._broadcast()
+
+    def _open(self, number: int, cause: str) -> None:
+        self.reigns = Term(number, self._incarnation)
+        self.see(self.reigns)
+        self.vacant_for = self._time.now - self._vacancy.since if self._vacancy else 0.0
+        self.leader = self._vacancy = None
+        self.cause = cause
+        self._line_up(self._peers.alive())
+        self._broadcast()
+
+    def _follow(self, leader: Peer) -> None:
+        news = leader is not self.leader
+        if news:
+            self.cause = f"{leader.beat.name} has a higher term" if self.reigns else ""
+        self.leader, self.reigns, self._vacancy = leader, None, None
+        self._line = leader.beat.line
+        self._review_at = leader.heard + self._config.timeout
+        if news:
+            self._broadcast()
+
+    def _lose(self, leader: Peer) -> None:
+        now, name = self._time.now, leader.beat.name
+        if now >= leader.heard + self._config.timeout:
+            in_touch = self._contact > now - self._config.timeout / 2
+            self._vacancy = Vacancy(f"{name} fell silent", now, now, in_touch)
+            if not in_touch:
+                self._probe()
+        elif leader.links and not leader.beat.leaving:
+            self._vacancy = Vacancy(f"{name} stepped down", now, now)
+        else:
+            cause = f"{name} handed over" if leader.beat.leaving else f"the link to {name} closed"
+            self._vacancy = Vacancy(cause, now, now, dead=leader.beat.reigns or leader.beat.highest)
+        self.leader, self.cause = None, self._vacancy.cause
+        self._broadcast()
+
+    def _consider(self, vacancy: Vacancy, alive: list[Peer]) -> None:
+        if not vacancy.in_touch:
+            return
+        ahead = sum(self._place(peer.beat.incarnation) < self._place(self._incarnation) for peer in alive)
+        # While another standby hears an authority, the fault is on our link alone, and claiming would start a flapping.
+        # The first in line does not wait for the others to notice a death.
+        excused = None if ahead else vacancy.dead
+        if any(peer.beat.follows not in (None, excused) for peer in alive):
+            vacancy.earliest = max(vacancy.earliest, self._time.now)
+            return
+        turn = vacancy.earliest + ahead * self._config.timeout
+        if self._time.now >= turn:
+            self.claim(vacancy.cause)
+        else:
+            self._review_at = turn
+
+    def _place(self, incarnation: int) -> tuple[int, int]:
+        return (self._line.index(incarnation) if incarnation in self._line else len(self._line), incarnation)
+
+    def _line_up(self, alive: list[Peer]) -> None:
+        line = tuple(sorted((peer.beat.incarnation for peer in alive), key=self._place))
+        if line != self._line:
+            self._line, self._beat_at = line, self._time.now
+
+    def _beat(self) -> Beat:
+        self._beats += 1
+        return Beat(
+            name=self._config.name,
+            incarnation=self._incarnation,
+            count=self._beats,
+            addresses=self._config.addresses,
+            others=tuple(address for peer in self._peers.alive() for address in peer.beat.addresses),
+            highest=self.highest,
+            reigns=self.reigns,
+            follows=self.leader.beat.reigns if self.leader else None,
+            line=self._line if self.reigns else (),
+            leaving=self._leaving,
+        )
+
+    def _broadcast(self) -> None:
+        self._beat_at = self._time.now + self._config.heartbeat
+        self._effects.send_all(self._peers.links, self._beat())

@@ -1,0 +1,138 @@
+"""The copies that a candidate holds in either role, streamed to the standbys and the disk off any reply's path."""
+
+import math
+from dataclasses import dataclass, field
+from itertools import islice
+
+from gamenet.candidate.effects import Store
+from gamenet.candidate.steady import SteadyTime
+from gamenet.protocol import limits
+from gamenet.protocol.bounded import Recent
+from gamenet.protocol.codec import pages
+from gamenet.protocol.links import Effects, Link
+from gamenet.protocol.messages import Copies, SealedCopy
+from gamenet.protocol.records import Copy, Term, verified
+from gamenet.protocol.tickets import NetworkKey, NewerFormat
+
+STREAM_EVERY = 0.05
+STORE_EVERY = 0.25
+BATCH = 100
+
+
+@dataclass
+class Feed:
+    """What one link has yet to be sent."""
+
+    waiting: dict[str, None]
+    not_before: float
+    sent: dict[str, tuple[Term, int]] = field(default_factory=dict)
+    """By game: the stamp last sent, and how many moves the far end has of it."""
+
+
+class Holdings:
+    def __init__(self, key: NetworkKey, time: SteadyTime, effects: Effects) -> None:
+        self._key, self._time, self._effects = key, time, effects
+        self.live: dict[str, Copy] = {}
+        self._finished: Recent[str, Copy] = Recent(limits.FINISHED_GAMES)
+        self._feeds: dict[Link, Feed] = {}
+        self._unstored: dict[str, Copy] = {}
+        self._stream_at = self._store_at = math.inf
+
+    def get(self, game: str) -> Copy | None:
+        return self.live.get(game) or self._finished.get(game)
+
+    def keep(self, copy: Copy, *, stream: bool = True) -> None:
+        """Hold a copy that is known to be the best."""
+        game = copy.record.id
+        if copy.record.result:
+            self.live.pop(game, None)
+            self._finished[game] = copy
+        else:
+            self._finished.pop(game, None)
+            self.live[game] = copy
+        self._unstored[game] = copy
+        self._store_at = min(self._store_at, self._time.now + STORE_EVERY)
+        if stream:
+            self.offer(game)
+
+    def offer(self, game: str) -> None:
+        for feed in self._feeds.values():
+            feed.waiting[game] = None
+        self._stream_at = min(self._stream_at, self._time.now + STREAM_EVERY)
+
+    def absorb(self, copy: Copy, *, stream: bool) -> Copy:
+        """Merge in a copy that may be better or worse than ours."""
+        held = self.get(copy.record.id)
+        merged = self._key.merged(held, copy)
+        if merged != held:
+            self.keep(merged, stream=stream)
+        return merged
+
+    def open(self, sealed: SealedCopy) -> Copy | None:
+        try:
+            record = self._key.tickets.open(sealed.ticket, sealed.game)
+        except NewerFormat:
+            return None
+        if record is None:
+            return None
+        held, moves = self.get(record.id), sealed.moves
+        if held and len(moves) < record.seq:
+            moves = (*held.moves[: record.seq - len(moves)], *moves)
+        return Copy(record, sealed.ticket, verified(record, moves, held))
+
+    def feed(self, links: list[Link], delay: float) -> None:
+        """Stream to these links and no others. A new one gets every live copy first, once `delay` is over."""
+        if links != list(self._feeds):
+            start = self._time.now + delay
+            self._feeds = {link: self._feeds.get(link) or Feed(dict.fromkeys(self.live), start) for link in links}
+            self._stream_at = min(self._stream_at, start)
+
+    def drop_abandoned(self) -> list[str]:
+        oldest = self._time.unix_ms - limits.ADJOURNED_SECONDS * 1000
+        games = [game for game, copy in self.live.items() if copy.record.time_ms < oldest]
+        for game in games:
+            del self.live[game]
+        return games
+
+    def tick(self) -> None:
+        now = self._time.now
+        if now >= self._stream_at:
+            self._stream_at = math.inf
+            for link, feed in self._feeds.items():
+                if now >= feed.not_before:
+                    self._stream(link, feed, BATCH)
+                if feed.waiting:
+                    self._stream_at = min(self._stream_at, max(now + STREAM_EVERY, feed.not_before))
+        if now >= self._store_at:
+            self.store()
+
+    def next_deadline(self) -> float:
+        return min(self._stream_at, self._store_at)
+
+    def flush(self) -> None:
+        for link, feed in self._feeds.items():
+            self._stream(link, feed, len(feed.waiting))
+        self.store()
+
+    def _stream(self, link: Link, feed: Feed, most: int) -> None:
+        batch = []
+        for game in list(islice(feed.waiting, most)):
+            del feed.waiting[game]
+            before = feed.sent.pop(game, None)
+            if (copy := self.get(game)) is None:
+                continue
+            # Under one stamp a game only grows at its end. Under another it may be a different branch.
+            start = 0
+            if not copy.record.result:
+                feed.sent[game] = (copy.record.stamp, len(copy.moves))
+                start = before[1] if before and before[0] == copy.record.stamp else 0
+            batch.append(SealedCopy(game, copy.ticket, copy.moves[start:]))
+        if batch:
+            for page in pages(batch, lambda sealed: len(sealed.ticket) + 24 * len(sealed.moves)):
+                self._effects.send(link, Copies(page))
+
+    def store(self) -> None:
+        self._store_at = math.inf
+        if self._unstored:
+            self._effects.append(Store(list(self._unstored.values())))
+            self._unstored = {}

@@ -1,0 +1,80 @@
+"""Keeps the members' lobby lists in step with the authority's: the whole list once, then changes in batches."""
+
+import math
+from itertools import islice
+
+from gamenet.candidate.reign import Reign
+from gamenet.protocol.codec import pages
+from gamenet.protocol.links import Caller
+from gamenet.protocol.lobby import Change, Listing, Lobby
+from gamenet.protocol.messages import LobbyChanges, Message
+
+LISTS_PER_BATCH = 50
+LONGEST_HOLD = 2.0
+
+
+class LobbyFeed:
+    def __init__(self, reign: Reign) -> None:
+        self._reign = reign
+        self.lobby = Lobby()
+        self._changes: list[Change] = []
+        self._readers: dict[Caller, None] = {}
+        self._newcomers: dict[Caller, None] = {}
+        self._afterwards: dict[Caller, Message] = {}
+        self._flush_at = math.inf
+
+    def announce(self, change: Change) -> None:
+        self.lobby.apply(change)
+        self._changes.append(change)
+        self._flush_at = min(self._flush_at, self._soon())
+
+    def afterwards(self, link: Caller, message: Message) -> None:
+        """Send this once the member has its list, and the others have what was announced so far."""
+        self._afterwards[link] = message
+        self._flush_at = min(self._flush_at, self._soon())
+
+    def subscribe(self, link: Caller) -> None:
+        self._readers.pop(link, None)
+        self._newcomers[link] = None
+        # Games first: while packages are still coming in after a failover, the lists wait.
+        hold = self._reign.began + LONGEST_HOLD
+        self._flush_at = self._soon() if self._reign.time.now < hold else min(self._flush_at, self._soon())
+
+    def unsubscribe(self, link: Caller) -> None:
+        self._readers.pop(link, None)
+        self._newcomers.pop(link, None)
+        self._afterwards.pop(link, None)
+
+    def next_deadline(self) -> float:
+        return self._flush_at
+
+    def tick(self) -> None:
+        if self._reign.time.now >= self._flush_at:
+            self.flush()
+
+    def flush(self) -> None:
+        effects = self._reign.effects
+        if self._changes and self._readers:
+            for page in pages(self._changes, _size):
+                effects.send_all(list(self._readers), LobbyChanges(page))
+        self._changes = []
+        if batch := list(islice(self._newcomers, LISTS_PER_BATCH)):
+            *first, last = pages(self.lobby.changes(), _size)
+            for page in first:
+                effects.send_all(batch, LobbyChanges(page, "more"))
+            effects.send_all(batch, LobbyChanges(last, "last"))
+            for link in batch:
+                self._readers[link] = self._newcomers.pop(link)
+        for link in [link for link in self._afterwards if link in self._readers]:
+            effects.send(link, self._afterwards.pop(link))
+        self._flush_at = self._reign.time.now + 0.05 if self._newcomers else math.inf
+
+    def _soon(self) -> float:
+        """A batch costs a send for each member, so a larger room gets them less often."""
+        return self._reign.time.now + 0.01 + 0.0005 * len(self.lobby.players)
+
+
+def _size(change: Change) -> int:
+    if isinstance(change, Listing):
+        return 100 + 70 * len(change.seats) + sum(map(len, change.options.values()))
+    return 150

@@ -1,0 +1,97 @@
+"""The other candidates: dialling them, and knowing which of them are alive."""
+
+from dataclasses import dataclass, field
+
+from gamenet.candidate.config import Config
+from gamenet.candidate.steady import SteadyTime
+from gamenet.protocol import limits
+from gamenet.protocol.links import Dial, Effects, Endpoint, HangUp, Link
+from gamenet.protocol.messages import Beat
+
+
+@dataclass(eq=False)
+class Peer:
+    beat: Beat
+    heard: float
+    links: dict[Link, float] = field(default_factory=dict)
+    """Usually two, ours and theirs, each with when it was last heard on."""
+
+
+class Peers:
+    def __init__(self, config: Config, key: bytes, incarnation: int, time: SteadyTime, effects: Effects) -> None:
+        self._config, self._key, self._incarnation, self._time, self._effects = config, key, incarnation, time, effects
+        self._own = set(config.addresses)
+        self._dialled: dict[Endpoint, float] = {}  # With when each last showed life.
+        self._open: dict[Link, Peer | None] = {}
+        self._peers: dict[int, Peer] = {}
+
+    @property
+    def links(self) -> list[Link]:
+        return list(self._open)
+
+    def connected(self) -> list[Peer]:
+        return list(self._peers.values())
+
+    def alive(self) -> list[Peer]:
+        since = self._time.now - self._config.timeout
+        return [peer for peer in self._peers.values() if peer.heard > since and not peer.beat.leaving]
+
+    def at(self, link: Link) -> Peer | None:
+        return self._open.get(link)
+
+    def learn(self, address: str) -> None:
+        endpoint = Endpoint(address, self._key)
+        if address in self._own or endpoint in self._dialled:
+            return
+        if len(self._dialled) >= limits.ADDRESSES:
+            self._hang_up(min(self._dialled, key=self._dialled.__getitem__))
+        self._dial(endpoint)
+
+    def opened(self, endpoint: Endpoint) -> None:
+        self._open.setdefault(endpoint)
+        self._dialled[endpoint] = self._time.now
+
+    def closed(self, link: Link) -> None:
+        if peer := self._open.pop(link, None):
+            del peer.links[link]
+            if not peer.links:
+                del self._peers[peer.beat.incarnation]
+
+    def hear(self, link: Link, beat: Beat) -> None:
+        now = self._time.now
+        if beat.incarnation == self._incarnation:
+            if isinstance(link, Endpoint):  # One of our own addresses, under another name.
+                self._own.add(link.address)
+                self._hang_up(link)
+            return
+        peer = self._peers.get(beat.incarnation)
+        if peer is None or self._open.get(link) is not peer:
+            self.closed(link)  # Whoever was there before has been restarted.
+            peer = self._open[link] = self._peers.setdefault(beat.incarnation, Peer(beat, now))
+        peer.heard = peer.links[link] = now
+        if isinstance(link, Endpoint):
+            self._dialled[link] = now
+        if beat.count > peer.beat.count:  # The two links can overtake each other.
+            peer.beat = beat
+        for address in (*beat.addresses, *beat.others):
+            self.learn(address)
+
+    def drop_silent(self, patience: float) -> None:
+        """A pulled cable closes nothing, and TCP is slow to notice that it is back: start such links afresh."""
+        since = self._time.now - patience
+        for link, peer in list(self._open.items()):
+            if isinstance(link, Endpoint):
+                if self._dialled[link] < since:
+                    self._dial(link)
+            elif peer and peer.links[link] < since:
+                self.closed(link)
+
+    def _dial(self, endpoint: Endpoint) -> None:
+        self.closed(endpoint)
+        self._dialled[endpoint] = self._time.now
+        self._effects.append(Dial(endpoint))
+
+    def _hang_up(self, endpoint: Endpoint) -> None:
+        self.closed(endpoint)
+        self._dialled.pop(endpoint, None)
+        self._effects.append(HangUp(endpoint))

@@ -1,0 +1,356 @@
+"""The hand-over: rebuilding each game, on its own, from the copies that turn up.
+
+A game is here from when the authority first hears of it until it is resumed or ruled on. New games pass through as
+well, because a challenge that is sent again after a failover may be a game already. docs/failover.md has the six
+rules; the methods that hold them say so.
+"""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from gamenet.candidate.audience import Audiences
+from gamenet.candidate.effects import Recall
+from gamenet.candidate.game import Game, cancelled, forfeited, forged, ruled
+from gamenet.candidate.games import GamePool
+from gamenet.candidate.players import PlayerPool
+from gamenet.candidate.reign import Reign
+from gamenet.candidate.witness import Witnesses
+from gamenet.protocol import limits
+from gamenet.protocol.bounded import Timers
+from gamenet.protocol.messages import Adjournment, Ask, Claim, Gone
+from gamenet.protocol.records import NO_TERM, Copy, Record, Result, forked, restamp, verified
+from gamenet.protocol.tickets import NewerFormat
+from gamenet.rules import Rules
+
+RECALL_PATIENCE = 1.0
+FORKED = "the network was cut, and each side played on without the other"
+
+
+@dataclass(eq=False)
+class Rebuild:
+    game: str
+    best: Copy | None = None
+    """Every copy so far, merged."""
+    answers: dict[bytes, Copy | None] = field(default_factory=dict)
+    """Each member's own copy."""
+    forgers: dict[bytes, None] = field(default_factory=dict)
+    forked: bool = False
+    obstacle: str | None = None
+    """Why this candidate cannot host it."""
+    recall_until: float = 0.0
+    hope_until: float = 0.0
+    """How long to wait for a first copy."""
+    present_since: float | None = None
+    asked: set[bytes] = field(default_factory=set)
+    told: dict[bytes, Adjournment] = field(default_factory=dict)
+    concerns: list[bytes] = field(default_factory=list)
+
+
+class Rebuilds:
+    def __init__(
+        self, reign: Reign, players: PlayerPool, games: GamePool, audiences: Audiences, witnesses: Witnesses
+    ) -> None:
+        self._reign, self._players, self._games = reign, players, games
+        self._audiences, self._witnesses = audiences, witnesses
+        self._rebuilds: dict[str, Rebuild] = {}
+        self._by_member: dict[bytes, dict[str, None]] = {}
+        self._timers: Timers[str] = Timers()
+        self.tally: Counter[str] = Counter()
+        self.last_rebuilt = reign.began
+        games.on_deserted.append(self.adjourn)
+
+    def __len__(self) -> int:
+        return len(self._rebuilds)
+
+    def games_of(self, key: bytes) -> Collection[str]:
+        return self._by_member.get(key, ())
+
+    def has(self, game: str) -> bool:
+        return game in self._rebuilds
+
+    def records_of(self, key: bytes) -> list[Record]:
+        return [best.record for game in self.games_of(key) if (best := self._rebuilds[game].best)]
+
+    def adjourn(self, copy: Copy) -> None:
+        """Wait for the players of a game of which we hold a live copy, and so the disk has no better one."""
+        rebuild = self._rebuilds[copy.record.id] = Rebuild(copy.record.id)
+        self._add(rebuild, copy)
+
+    def offer(self, copy: Copy, proposer: bytes | None = None) -> None:
+        """A copy from another candidate, or the first record of a game. Its proposer has no other."""
+        rebuild = self._open(copy.record.id)
+        self._add(rebuild, copy)
+        if proposer:
+            rebuild.answers.setdefault(proposer, None)
+        self.review(rebuild.game)
+
+    def await_for_observer(self, game: str, *, known: bool) -> None:
+        rebuild = self._open(game)
+        if known:
+            rebuild.hope_until = max(rebuild.hope_until, self._reign.time.now + self._reign.config.grace)
+        self.review(game)
+
+    def recalled(self, game: str, copy: Copy | None) -> None:
+        if rebuild := self._rebuilds.get(game):
+            rebuild.recall_until = 0.0
+            if copy:
+                self._add(rebuild, copy)
+            self.review(game)
+
+    def answer(self, key: bytes, claim: Claim) -> None:
+        if hosted := self._games.record(claim.game):
+            self._answer_late(key, claim, hosted)
+            return
+        rebuild = self._rebuilds.get(claim.game)
+        crowded = len(self.games_of(key)) >= limits.FINISHED_GAMES + limits.GAMES_PER_MEMBER
+        if rebuild is None and (claim.ticket is None or crowded):
+            return
+        try:
+            record, obstacle = self._unseal(claim), None
+        except NewerFormat:
+            record, obstacle = None, "its ticket is from a later release of GameNet: upgrade this server"
+        if record and record.seat_of(key) is None:
+            return
+        rebuild = self._open(claim.game)
+        rebuild.obstacle = rebuild.obstacle or obstacle
+        rebuild.hope_until = self._reign.time.now + self._reign.config.adjourn
+        rebuild.answers[key] = None
+        self._concern(rebuild, key)
+        if record and claim.ticket:
+            copy = rebuild.answers[key] = Copy(record, claim.ticket, verified(record, claim.moves, rebuild.best))
+            rebuild.forked |= any(other and forked(other.record, record) for other in rebuild.answers.values())
+            self._add(rebuild, copy)
+            if not rebuild.obstacle and self._lies(key, claim, copy):
+                rebuild.forgers[key] = None
+        self.review(claim.game)
+
+    def refresh(self, key: bytes) -> None:
+        """A member has come or gone: what it was asked and told may not have reached it."""
+        for game in (*self.games_of(key), *self._audiences.observed_by(key)):
+            if rebuild := self._rebuilds.get(game):
+                rebuild.asked.discard(key)
+                rebuild.told.pop(key, None)
+                self._witnesses.dismiss(game)
+
+    def forget(self, key: bytes) -> None:
+        """A dropout has to be heard again, or its opponent's return would cost it the game at once."""
+        for game in self.games_of(key):
+            self._rebuilds[game].answers.pop(key, None)
+
+    def abandon(self, game: str) -> None:
+        if (rebuild := self._rebuilds.get(game)) and rebuild.present_since is None:
+            self._close(rebuild)
+
+    def next_deadline(self) -> float:
+        return self._timers.next()
+
+    def tick(self) -> None:
+        for game in self._timers.due(self._reign.time.now):
+            self.review(game)
+
+    def review(self, game: str) -> None:
+        rebuild = self._rebuilds.get(game)
+        if rebuild is None or self._wait(rebuild, rebuild.recall_until):
+            return
+        best = rebuild.best
+        if rebuild.obstacle:
+            self._tell(rebuild, Adjournment(game, (), rebuild.obstacle))
+        elif best is None:
+            self._hope(rebuild)
+        elif best.record.highest_term > self._reign.term:
+            return  # A higher term is about to open.
+        elif best.record.result and best.record.stamp == self._reign.term:
+            self._show_result(rebuild, best)
+        elif unheard := self._unheard(rebuild, best.record):
+            self._await(rebuild, best, unheard)
+        else:
+            self._resume(rebuild, best)
+
+    def _unheard(self, rebuild: Rebuild, record: Record) -> list[int]:
+        """Rule 2, hear all: any seat still in play may hold a move that nobody else has."""
+        return [seat for seat in record.in_play if record.seats[seat].key not in rebuild.answers]
+
+    def _resume(self, rebuild: Rebuild, best: Copy) -> None:
+        record = restamp(best.record, self._reign.term)
+        if best.record.stamp == NO_TERM:
+            record = record._replace(seats=tuple(map(self._players.seat, record.seats)))
+        if not record.result and (dispute := self._dispute(rebuild, record)):
+            record = ruled(record, self._reign.term, dispute)
+            self._count("cancelled")
+        elif not record.result and best.record.stamp not in (NO_TERM, self._reign.term):
+            self._count("resumed")
+        self._close(rebuild)
+        self._games.resume(best._replace(record=record))
+
+    def _await(self, rebuild: Rebuild, best: Copy, unheard: list[int]) -> None:
+        record, config, now = best.record, self._reign.config, self._reign.time.now
+        keys = {seat: record.seats[seat].key for seat in record.in_play}
+        present = [key for key in keys.values() if key in rebuild.answers and self._players.link(key)]
+        if record.result and not present:
+            # Only onlookers. Players who know better get a moment to say so.
+            if not self._wait(rebuild, self._reign.began + config.settle):
+                self._show_result(rebuild, best)
+            return
+        to_ask = [keys[seat] for seat in unheard if keys[seat] not in rebuild.asked and self._players.link(keys[seat])]
+        rebuild.asked.update(to_ask)
+        self._players.send(to_ask, Ask(record.id))
+        if not present:
+            rebuild.present_since = None
+            self._witnesses.dismiss(record.id)
+        elif rebuild.present_since is None:
+            rebuild.present_since = now
+        since = self._reign.began if rebuild.present_since is None else rebuild.present_since
+        if self._wait(rebuild, since + min(config.settle, config.grace, config.adjourn)):
+            return
+        if not record.result:
+            waiting_for = tuple(record.seats[seat].nick for seat in unheard)
+            self._tell(rebuild, Adjournment(record.id, waiting_for, "waiting for its players"))
+        if not present:
+            return
+        own = self._own_copy(rebuild, best, present)
+        plays_on = self._plays_on(rebuild, best, own, unheard)
+        patience = 0 if record.result else config.grace if plays_on or record.invited else config.adjourn
+        if self._wait(rebuild, since + patience) or not self._witnesses.present(record.id, present):
+            return
+        if plays_on:
+            self._eject(rebuild, own)
+        else:
+            absence = forfeited(record, unheard, "did not come back")._replace(rated=False)
+            self._rule(rebuild, own, record.result or self._dispute(rebuild, record) or self._dated(absence))
+
+    def _own_copy(self, rebuild: Rebuild, best: Copy, present: list[bytes]) -> Copy:
+        """Rule 5, own copy: a better copy may be from a branch that the unheard seat has seen overturned."""
+        own = None
+        for key in present:
+            if copy := rebuild.answers[key]:
+                own = self._reign.key.merged(own, copy)
+        return own or best
+
+    def _plays_on(self, rebuild: Rebuild, best: Copy, own: Copy, unheard: list[int]) -> bool:
+        record = best.record
+        ejects = type(self._reign.kinds[record.kind]).eject is not Rules.eject
+        disputed = self._dispute(rebuild, record) is not None
+        running = not (record.result or own.record.invited or own.record.result or disputed)
+        return ejects and running and len(record.in_play) - len(unheard) > 1
+
+    def _eject(self, rebuild: Rebuild, own: Copy) -> None:
+        def eject(game: Game) -> Game:
+            absent = self._unheard(rebuild, game.record)
+            game = game.revised(0, self._reign.time.unix_ms)
+            absence = forfeited(game.record, absent, "did not come back")._replace(rated=False)
+            return game.without(absent, unheard=True) or game.ruled(self._reign.term, absence)
+
+        self._count("resumed")
+        self._close(rebuild)
+        self._games.resume(own._replace(record=restamp(own.record, self._reign.term)), eject)
+
+    def _rule(self, rebuild: Rebuild, own: Copy, result: Result) -> None:
+        """The ruling keeps the record's stamp, so a move that the unheard seat saw still outranks this copy."""
+        record = ruled(own.record, self._reign.term, result)
+        final = Copy(record, self._reign.key.ticket(record), own.moves)
+        self._reign.holdings.absorb(self._reign.key.merged(rebuild.best, final), stream=True)
+        self._show_result(rebuild, final)
+
+    def _show_result(self, rebuild: Rebuild, final: Copy) -> None:
+        record = final.record
+        seated = [key for key in rebuild.answers if record.seat_of(key) is not None]
+        observers = [key for key in self._audiences.observers(record.id) if record.seat_of(key) is None]
+        self._close(rebuild)
+        self._games.show_final(final, seated + observers)
+        if seated or record.id in self._reign.holdings.live or self._games.listed(record.id):
+            self._reign.holdings.absorb(final, stream=True)
+            self._games.announce_end(record)
+        self._audiences.dismiss(record.id)
+
+    def _hope(self, rebuild: Rebuild) -> None:
+        keys = [*rebuild.answers, *self._audiences.observers(rebuild.game)]
+        if keys and self._wait(rebuild, rebuild.hope_until):
+            return
+        self._players.send(keys, Gone(rebuild.game, "nobody has a copy of that game"))
+        self._audiences.dismiss(rebuild.game)
+        self._close(rebuild)
+
+    def _answer_late(self, key: bytes, claim: Claim, hosted: Record) -> None:
+        """Copies that arrive after a game has resumed change nothing, unless they show that it has forked."""
+        seat = hosted.seat_of(key)
+        if seat is None:
+            return
+        try:
+            theirs = self._unseal(claim) if seat in hosted.unheard else None
+        except NewerFormat:
+            theirs = None
+        self._games.show(claim.game, key)
+        if theirs and seat not in theirs.ejected and forked(hosted, theirs) and self._games.record(claim.game):
+            self._games.rule(claim.game, cancelled(hosted, FORKED))
+
+    def _unseal(self, claim: Claim) -> Record | None:
+        return self._reign.key.tickets.open(claim.ticket, claim.game) if claim.ticket else None
+
+    def _lies(self, key: bytes, claim: Claim, copy: Copy) -> bool:
+        seat = copy.record.seat_of(key)
+        if seat is None or copy.record.result:
+            return False
+        try:
+            return Game.load(self._reign.kinds, copy).belies(seat, claim)
+        except Exception:  # The rules' failure is nobody's forgery. Resuming will meet it again, and end the game.
+            return False
+
+    def _dispute(self, rebuild: Rebuild, record: Record) -> Result | None:
+        if forgers := [seat for seat in record.in_play if record.seats[seat].key in rebuild.forgers]:
+            return self._dated(forged(record, forgers, forfeit=self._reign.config.on_dispute == "forfeit"))
+        return self._dated(cancelled(record, FORKED)) if rebuild.forked else None
+
+    def _dated(self, result: Result) -> Result:
+        return result._replace(time_ms=self._reign.time.unix_ms)
+
+    def _open(self, game: str) -> Rebuild:
+        if game not in self._rebuilds:
+            rebuild = self._rebuilds[game] = Rebuild(game)
+            if held := self._reign.holdings.get(game):
+                self._add(rebuild, held)
+            else:
+                rebuild.recall_until = self._reign.time.now + RECALL_PATIENCE
+                self._reign.effects.append(Recall(game))
+        return self._rebuilds[game]
+
+    def _add(self, rebuild: Rebuild, copy: Copy) -> None:
+        record = copy.record
+        rebuild.best = self._reign.key.merged(rebuild.best, copy)
+        self._reign.shown(record.highest_term)
+        rules = self._reign.kinds.get(record.kind)
+        if rules is None or rules.version != record.rules_version:
+            name = self._reign.config.name
+            rebuild.obstacle = f"server {name} lacks version {record.rules_version} of the rules of {record.kind}"
+        for seat in record.seats:
+            self._concern(rebuild, seat.key)
+
+    def _concern(self, rebuild: Rebuild, key: bytes) -> None:
+        if key not in rebuild.concerns:
+            rebuild.concerns.append(key)
+            self._by_member.setdefault(key, {})[rebuild.game] = None
+
+    def _close(self, rebuild: Rebuild) -> None:
+        del self._rebuilds[rebuild.game]
+        self._timers.cancel(rebuild.game)
+        self._witnesses.dismiss(rebuild.game)
+        for key in rebuild.concerns:
+            del self._by_member[key][rebuild.game]
+            if not self._by_member[key]:
+                del self._by_member[key]
+
+    def _tell(self, rebuild: Rebuild, adjournment: Adjournment) -> None:
+        keys = (*rebuild.answers, *self._audiences.observers(rebuild.game))
+        news = [key for key in dict.fromkeys(keys) if rebuild.told.get(key) != adjournment]
+        rebuild.told.update(dict.fromkeys(news, adjournment))
+        self._players.send(news, adjournment)
+
+    def _wait(self, rebuild: Rebuild, until: float) -> bool:
+        if self._reign.time.now >= until:
+            return False
+        self._timers.set(rebuild.game, until)
+        return True
+
+    def _count(self, outcome: str) -> None:
+        self.tally[outcome] += 1
+        self.last_rebuilt = self._reign.time.now

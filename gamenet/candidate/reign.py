@@ -1,0 +1,28 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from gamenet.candidate.config import Config
+from gamenet.candidate.holdings import Holdings
+from gamenet.candidate.steady import SteadyTime
+from gamenet.protocol.kinds import Kinds
+from gamenet.protocol.links import Effects
+from gamenet.protocol.records import Term
+from gamenet.protocol.tickets import NetworkKey
+
+
+@dataclass(frozen=True)
+class Reign:
+    """What every part of the authority works with. The parts live for one term; the holdings outlast it."""
+
+    term: Term
+    began: float
+    config: Config
+    key: NetworkKey
+    kinds: Kinds
+    rng: Random
+    time: SteadyTime
+    effects: Effects
+    holdings: Holdings
+    shown: Callable[[Term], None]
+    """Reports a term that a record has shown. If it is higher than this one, this reign is over."""

@@ -1,0 +1,26 @@
+class SteadyTime:
+    """The candidate's time, which stands still while the process does.
+
+    A running candidate is woken at every heartbeat, so a much longer gap means that it was frozen or starved. Leaving
+    such gaps out keeps it from blaming its own silence on the authority, a member or a player's clock.
+    """
+
+    def __init__(self, start: float, longest_gap: float) -> None:
+        self.now = self.real = start
+        self._longest_gap = longest_gap
+        self._lost = 0.0
+
+    def advance(self, real: float) -> None:
+        gap = real - self.real
+        if gap > self._longest_gap:
+            self._lost += gap - self._longest_gap
+        self.real = real
+        self.now = real - self._lost
+
+    def to_real(self, steady: float) -> float:
+        # Rounded up, or a wake-up could come a hair before its deadline, again and again.
+        return steady + self._lost + 1e-6
+
+    @property
+    def unix_ms(self) -> int:
+        return int(self.real * 1000)

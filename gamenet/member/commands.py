@@ -1,0 +1,187 @@
+"""What a user can do. Each command is checked as far as a member can, and raises `Refused` or returns its id."""
+
+from collections.abc import Sequence
+
+from gamenet.member.effects import Answered
+from gamenet.member.events import Changed
+from gamenet.member.following import Following
+from gamenet.member.games import Games, Held, challenge_of
+from gamenet.member.outbox import Entry, Outbox
+from gamenet.member.roster import Roster
+from gamenet.protocol import limits
+from gamenet.protocol import messages as m
+from gamenet.protocol.kinds import Kinds, rules_for
+from gamenet.protocol.links import Effects
+from gamenet.protocol.lobby import Presence
+from gamenet.rules import Options, Refused
+
+
+class Commands:
+    def __init__(
+        self,
+        key: bytes,
+        kinds: Kinds,
+        following: Following,
+        outbox: Outbox,
+        roster: Roster,
+        games: Games,
+        effects: Effects,
+    ) -> None:
+        self._key, self._kinds, self._following, self._effects = key, kinds, following, effects
+        self._outbox, self._roster, self._games = outbox, roster, games
+        self._invitations: set[str] = set()
+
+    def player(self, nick: str) -> Presence:
+        if (player := self._roster.find(nick.strip())) is None:
+            raise Refused(f"there is no player called {nick[:40]}")
+        return player
+
+    def challenge(self, nicks: Sequence[str], kind: str, options: Options, seat: int, now: float) -> int:
+        others = [self.player(nick) for nick in nicks]
+        if any(player.key == self._key for player in others):
+            raise Refused("you cannot challenge yourself")
+        if not 0 <= seat <= len(others) < limits.SEATS:
+            raise Refused(f"a game of {len(others) + 1} has no seat {seat}")
+        seats = [(player.key, player.nick or "") for player in others]
+        seats.insert(seat, (self._key, ""))
+        kind, options = self._game_setup(kind, options)
+        command = m.Challenge(self._outbox.new_id(), kind, tuple(seats), options)
+        return self._outbox.put(command, f"challenge {' '.join(nicks)} {kind}", now)
+
+    def rematch(self, game: str, now: float) -> int:
+        held = self._games.get(game)
+        if held is None or held.seat is None or held.whole.invited:
+            raise Refused(f"you have not played a game {game[:40]}")
+        *others, last = held.setup.seats
+        if gone := [seat.nick for seat in held.setup.seats if self._roster.player(seat.key) is None]:
+            raise Refused(f"{gone[0]} has left")
+        command = m.Challenge(self._outbox.new_id(), held.setup.kind, (last, *others), held.setup.options)
+        return self._outbox.put(command, "rematch", now)
+
+    def open(self, kind: str, size: int, options: Options, now: float) -> int:
+        if not 2 <= size <= limits.SEATS:
+            raise Refused(f"an open game has 2 to {limits.SEATS} seats")
+        kind, options = self._game_setup(kind, options)
+        return self._outbox.put(m.Open(self._outbox.new_id(), kind, size, options), f"open {kind}", now)
+
+    def join(self, game: str, now: float) -> int:
+        listing = self._roster.listing(game)
+        if listing is None or not listing.open:
+            raise Refused(f"there is no open game {game[:40]}")
+        if self._standing(game):
+            raise Refused("you are in that game already")
+        rules_for(self._kinds, listing.kind, "this client")
+        return self._outbox.put(m.Join(self._outbox.new_id(), game), f"join {game}", now)
+
+    def accept(self, game: str, now: float) -> int:
+        held = self._challenge(game)
+        if held.rules is None:
+            raise Refused(f"this client lacks the rules of {held.setup.kind}, as that game has them")
+        return self._act(m.Accept(self._outbox.new_id(), game), "accept", now)
+
+    def decline(self, game: str, now: float) -> int:
+        if entry := self._standing(game):
+            self._end_standing(entry, game)
+            return self._outbox.put(m.Withdraw(self._outbox.new_id(), game), f"withdraw from {game}", now)
+        self._challenge(game)
+        return self._act(m.Decline(self._outbox.new_id(), game), "decline", now)
+
+    def move(self, game: str, move: str, seq: int | None, now: float) -> int:
+        held = self._playing(game)
+        if len(move) > limits.MOVE_CHARS:
+            raise Refused(f"a move may have {limits.MOVE_CHARS} characters at most")
+        move = held.rules.parse(move) if held.rules else move
+        seq = held.whole.seq if seq is None else max(0, seq)
+        return self._act(m.Play(self._outbox.new_id(), game, seq, move), f"move {move}", now)
+
+    def resign(self, game: str, now: float) -> int:
+        self._playing(game)
+        return self._act(m.Resign(self._outbox.new_id(), game), "resign", now)
+
+    def draw(self, game: str, now: float) -> int:
+        self._playing(game)
+        return self._act(m.Draw(self._outbox.new_id(), game), "draw", now)
+
+    def observe(self, game: str, *, quiet: bool) -> None:
+        listing, observing = self._roster.listing(game), self._games.observing
+        if not 0 < len(game) <= 64 or (listing and listing.open):
+            raise Refused(f"no game {game[:40]} has started")
+        if game not in observing and len(observing) >= limits.OBSERVED_PER_MEMBER:
+            raise Refused(f"you may observe {limits.OBSERVED_PER_MEMBER} games at once at most")
+        observing[game] = m.Observe(game, quiet, known=listing is not None or game in self._games.live)
+        if self._following.attached:
+            self._following.send(observing[game])
+
+    def unobserve(self, game: str) -> None:
+        if game not in self._games.observing:
+            raise Refused(f"you are not observing {game[:40]}")
+        self._games.unobserve(game)
+        self._effects.append(Changed(game))
+        if self._following.attached:
+            self._following.send(m.Unobserve(game))
+
+    def filled(self, filled: m.Filled, now: float) -> None:
+        """Our open game is full: it becomes a challenge, which has the same id and so makes the same game."""
+        entry = self._outbox.get(filled.id)
+        if entry and isinstance(opening := entry.command, m.Open):
+            self._outbox.remove(entry)
+            self._outbox.put(m.Challenge(opening.id, opening.kind, filled.seats, opening.options), entry.text, now)
+
+    def invited(self, held: Held, now: float) -> None:
+        """Follow up on a game that has been shown to one of its seats."""
+        whole, game = held.whole, held.whole.game
+        asked_for = self._standing(game)
+        if asked_for:
+            self._end_standing(asked_for, game)
+        if held.seat not in whole.invited or whole.result:
+            self._invitations.discard(game)
+        elif self._outbox.lane(game):
+            return
+        elif held.rules and (asked_for or held.setup.tournament):
+            self._outbox.put(m.Accept(self._outbox.new_id(), game), "accept", now)
+        elif game not in self._invitations:
+            self._invitations.add(game)
+            self._effects.append(challenge_of(held))
+
+    def leave(self) -> None:
+        for entry in self._outbox:
+            if isinstance(entry.command, m.Open | m.Join):
+                self._outbox.remove(entry)
+
+    def _standing(self, game: str) -> Entry | None:
+        requests = (entry for entry in self._outbox if isinstance(entry.command, m.Open | m.Join))
+        return next((entry for entry in requests if entry.game == game), None)
+
+    def _end_standing(self, entry: Entry, game: str) -> None:
+        self._outbox.remove(entry)
+        if not entry.standing:
+            self._effects.append(Answered(entry.command.id, game))
+
+    def _act(self, action: m.Action, text: str, now: float) -> int:
+        self._outbox.put(action, text, now)
+        self._effects.append(Changed(action.game))
+        return action.id
+
+    def _game_setup(self, kind: str, options: Options) -> tuple[str, dict[str, str]]:
+        kind = kind.strip().lower()
+        rules_for(self._kinds, kind, "this client")
+        tidy = {name.strip().lower(): str(value).strip() for name, value in options.items()}
+        if len(tidy) > limits.OPTIONS or sum(map(len, (*tidy, *tidy.values()))) > limits.OPTION_CHARS:
+            raise Refused(f"a game may have {limits.OPTIONS} options and {limits.OPTION_CHARS:,} characters of them")
+        return kind, tidy
+
+    def _challenge(self, game: str) -> Held:
+        held = self._games.live.get(game)
+        if held is None or held.seat is None or not held.whole.invited:
+            raise Refused("there is no such challenge")
+        return held
+
+    def _playing(self, game: str) -> Held:
+        held = self._games.get(game)
+        if held is None or held.seat is None:
+            raise Refused(f"you are not playing a game {game[:40]}")
+        if held.whole.result:
+            raise Refused(f"the game is over: {held.whole.result.reason}")
+        if held.whole.invited and not any(isinstance(command, m.Accept) for command in self._outbox.lane(game)):
+            raise Refused("the game has not started")
+        return held

@@ -1,0 +1,204 @@
+"""One member. It hands each message to the part that it is for, and hands in its package to each new term."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from gamenet.member.chat import ChatRoom
+from gamenet.member.commands import Commands
+from gamenet.member.effects import Stopped
+from gamenet.member.events import Notice, Resumed, Welcome
+from gamenet.member.following import Following
+from gamenet.member.games import Games
+from gamenet.member.journal import Journaled, save_badge
+from gamenet.member.news import News
+from gamenet.member.outbox import Outbox
+from gamenet.member.roster import Roster
+from gamenet.member.tamper import Tamper
+from gamenet.protocol import messages as m
+from gamenet.protocol.codec import pages
+from gamenet.protocol.kinds import Kinds
+from gamenet.protocol.links import Effects, Endpoint, Link
+from gamenet.protocol.lobby import nickname
+from gamenet.protocol.records import Term
+
+
+class Member:
+    def __init__(
+        self,
+        key: bytes,
+        network: bytes,
+        nick: str,
+        kinds: Kinds,
+        now: float,
+        *,
+        journaled: Journaled | None = None,
+        chat_port: int | None = None,
+        password: str | None = None,
+        tamper: Tamper | None = None,
+    ) -> None:
+        """`key` is this member's public key, and `network` the candidates'."""
+        journaled = journaled or Journaled()
+        self.key, self.nick, self._network, self._chat_port = key, nickname(nick), network, chat_port
+        self._started, self._now = int(now * 1e6), now
+        self._badge = journaled.badge
+        self._effects = effects = Effects()
+        floor = (journaled.term, journaled.proof)
+        self.following = following = Following(network, password, floor, effects, self._hand_in, self._detach)
+        self.outbox = outbox = Outbox(self._started, following, effects)
+        news = News(effects)
+        self.roster = roster = Roster(key, news, effects)
+        self.games = games = Games(key, kinds, tamper, outbox, news, effects)
+        self.chat = ChatRoom(key, roster, following, effects)
+        self.commands = Commands(key, kinds, following, outbox, roster, games, effects)
+        self._welcomed = self._leaving = self._stopped = False
+        self._last_fault = ""
+        self._resuming: set[str] = set()
+        self._handlers: dict[type[m.Message], Callable[[Any, float], object]] = {
+            m.Adjournment: games.adjourn,
+            m.Ask: lambda ask, now: following.send(m.Claims((games.claim(ask.game),))),
+            m.Audience: lambda audience, now: games.counted(audience),
+            m.Done: lambda done, now: outbox.done(done.id, done.game),
+            m.Filled: self.commands.filled,
+            m.Gone: games.gone,
+            m.Goodbye: lambda goodbye, now: self._stop(None),
+            m.LobbyChanges: self._on_lobby,
+            m.Ping: lambda ping, now: following.send(m.Pong(ping.token)),
+            m.Pong: lambda pong, now: games.authority_lived_until(pong.token),
+            m.Refusal: lambda refusal, now: outbox.refused(refusal.id, refusal.reason, now),
+            m.Update: self._on_update,
+            m.Welcome: self._on_welcome,
+            **dict.fromkeys(m.Reply.__subclasses__(), lambda reply, now: outbox.done(reply.id, reply)),
+        }
+        for whole in journaled.games:
+            games.restore(whole)
+        for command, text in journaled.commands:
+            outbox.restore(command, text)
+
+    @property
+    def busy(self) -> bool:
+        """Whether anything that the user has asked for is still unanswered."""
+        unshown = any(game not in self.games.live for game in self.games.observing)
+        return bool(self.outbox.unanswered) or self.chat.unheard or unshown
+
+    def say(self, text: str, to: str | None, now: float) -> int:
+        id = self.outbox.new_id()
+        self.chat.say(id, text, None if to is None else self.commands.player(to), now)
+        return id
+
+    def leave(self) -> None:
+        """A clean exit, which forfeits running games. `Stopped` follows once an authority has heard of it."""
+        self._leaving = True
+        self.commands.leave()
+        self._effects.append(save_badge(None))
+        if self.following.attached:
+            self.following.send(m.Leave())
+
+    def opened(self, endpoint: Endpoint, now: float) -> None:
+        self._now = now
+        if endpoint.key != self._network:
+            self.chat.opened(endpoint, now)
+        elif not self._stopped:
+            self.following.opened(endpoint, now)
+
+    def closed(self, link: Link, now: float) -> None:
+        self._now = now
+        if link.key != self._network:
+            self.chat.closed(link)
+        elif isinstance(link, Endpoint) and not self._stopped:
+            self.following.closed(link, now)
+
+    def receive(self, sender: Link, message: m.Message, now: float) -> None:
+        self._now = now
+        if sender.key != self._network:
+            self.chat.receive(sender, message, now)
+        elif self._stopped or not isinstance(sender, Endpoint) or not self.following.heard(sender, now):
+            return
+        elif self.following.accepts(sender) and (handler := self._handlers.get(type(message))):
+            handler(message, now)
+        else:
+            self._from_candidate(sender, message, now)
+
+    def tick(self, now: float) -> None:
+        self._now = now
+        if not self._stopped:
+            for part in (self.following, self.outbox, self.roster, self.chat):
+                part.tick(now)
+
+    def next_deadline(self) -> float:
+        if self._stopped:
+            return float("inf")
+        following, outbox, roster, chat = self.following, self.outbox, self.roster, self.chat
+        return min(following.next_deadline(), outbox.next_deadline(), roster.next_deadline(), chat.next_deadline())
+
+    def drain(self) -> list[object]:
+        return self._effects.take()
+
+    def _from_candidate(self, sender: Endpoint, message: m.Message, now: float) -> None:
+        following = self.following
+        match message:
+            case m.Greeting():
+                following.greeted(sender, message, now)
+            case m.Attached() if sender == following.link:
+                self._on_attached(message, now)
+            case m.Detached():
+                following.detached(sender, now)
+            case m.Ping() if sender != following.link:
+                following.hello(sender, now)  # A standby asks whether it is cut off. A pong would make us its witness.
+            case m.Relay():
+                self.chat.relayed(sender, message, now)
+            case m.Fault() if message.fatal and (sender == following.link or not following.served):
+                self._stop(message.reason)
+            case m.Fault() if message.reason != self._last_fault:
+                self._last_fault = message.reason
+                self._effects.append(Notice(f"the server at {sender.address} says: {message.reason}"))
+
+    def _hand_in(self, term: Term) -> None:
+        first, *rest = pages(self.games.package(), lambda claim: 2 * len(claim.ticket or b"") + 24 * len(claim.moves))
+        self.following.send(m.Package(term, self._started, first, self._badge, self._chat_port))
+        for page in rest:
+            self.following.send(m.Claims(page))
+
+    def _detach(self) -> None:
+        self.outbox.detached()
+        self.roster.detached()
+        self.games.detached(self._now)
+        if self.following.link is None and self.following.served:
+            self._resuming = {game for game, held in self.games.live.items() if not held.whole.invited}
+
+    def _on_attached(self, attached: m.Attached, now: float) -> None:
+        self.following.confirmed(attached, now)
+        self.outbox.attached(attached.rate, now)
+        self.roster.grace = attached.grace
+        for game, observe in self.games.observing.items():
+            self.following.send(replace(observe, known=observe.known or game in self.games.live))
+        if self._leaving:
+            self.following.send(m.Leave())
+
+    def _on_lobby(self, changes: m.LobbyChanges, now: float) -> None:
+        self.roster.receive(changes, now)
+        me = self.roster.lobby.players.get(self.key)
+        if changes.page == "last" and not (me and me.nick):
+            self.following.send(m.Name(self.nick))
+
+    def _on_welcome(self, welcome: m.Welcome, now: float) -> None:
+        self._badge = welcome.badge
+        if not self._leaving:
+            self._effects.append(save_badge(welcome.badge))
+        if not self._welcomed or welcome.nick != self.nick:
+            self._effects.append(Welcome(welcome.nick))
+        self._welcomed, self.nick = True, welcome.nick
+        self.outbox.welcomed(now)
+
+    def _on_update(self, update: m.Update, now: float) -> None:
+        held = self.games.update(update, now)
+        if held and held.seat is not None and (update.setup or update.invited or update.seq == 0):
+            self.commands.invited(held, now)
+        if update.game in self._resuming:
+            self._resuming = {game for game in self._resuming if game != update.game and game in self.games.live}
+            if not self._resuming and self.following.lost_at is not None:
+                self._effects.append(Resumed(round((now - self.following.lost_at) * 1000, 1)))
+
+    def _stop(self, reason: str | None) -> None:
+        self._stopped = True
+        self._effects.append(Stopped(reason))

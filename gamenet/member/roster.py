@@ -1,0 +1,129 @@
+"""This member's player and game lists, and the events that their changes make.
+
+A new authority's list starts short and fills up. Whoever is on our old list and not on the new one is kept as
+*missing*: it is announced as away, and then as gone, only if it fails to turn up.
+"""
+
+import math
+from dataclasses import replace
+
+from gamenet.member.events import Away, Back, Changed, Exited, GameInfo, Joined, PlayerInfo
+from gamenet.member.news import News
+from gamenet.protocol.links import Effects
+from gamenet.protocol.lobby import Change, Delisting, Exit, Listing, Lobby, Presence
+from gamenet.protocol.messages import LobbyChanges
+
+AWAY_AFTER = 3.0
+
+
+class Roster:
+    def __init__(self, key: bytes, news: News, effects: Effects) -> None:
+        self._key, self._news, self._effects = key, news, effects
+        self.lobby = Lobby()
+        self.grace = 0.0
+        self._missing = Lobby()
+        self._pages: list[Change] = []
+        self._first = True
+        self._away_at = self._gone_at = math.inf
+
+    def player(self, key: bytes) -> Presence | None:
+        return self.lobby.players.get(key) or self._missing.players.get(key)
+
+    def listing(self, game: str) -> Listing | None:
+        return self.lobby.games.get(game) or self._missing.games.get(game)
+
+    def active(self) -> list[Presence]:
+        return [player for player in (self._missing.players | self.lobby.players).values() if player.nick]
+
+    def find(self, nick: str) -> Presence | None:
+        wanted = nick.casefold()
+        return next((player for player in reversed(self.active()) if (player.nick or "").casefold() == wanted), None)
+
+    def players(self) -> list[PlayerInfo]:
+        seated = {seat.key for listing in self._listings() if not listing.open for seat in listing.seats}
+        return [PlayerInfo(player.nick or "", player.away, player.key in seated) for player in self.active()]
+
+    def games(self, *, open: bool) -> list[GameInfo]:
+        return [game_info(listing) for listing in self._listings() if listing.open == open]
+
+    def receive(self, message: LobbyChanges, now: float) -> None:
+        if message.page is None:
+            for change in message.changes:
+                self._apply(change)
+        else:
+            self._pages += message.changes
+            if message.page == "more":
+                return
+            self._replace(self._pages, now)
+            self._pages = []
+        self._effects.append(Changed())
+
+    def detached(self) -> None:
+        """With no authority nobody is known to be gone, and chat needs the list."""
+        self._pages = []
+        self._away_at = self._gone_at = math.inf
+
+    def next_deadline(self) -> float:
+        return min(self._away_at, self._gone_at)
+
+    def tick(self, now: float) -> None:
+        if now >= self._away_at:
+            self._away_at = math.inf
+            for player in list(self._missing.players.values()):
+                self._missing.apply(replace(player, away=True))
+                self._report(player, self._missing.players[player.key])
+            self._effects.append(Changed())
+        if now >= self._gone_at:
+            self._gone_at = math.inf
+            for player in self._missing.players.values():
+                self._report(player, None)
+            self._missing = Lobby()
+            self._effects.append(Changed())
+
+    def _listings(self) -> list[Listing]:
+        return list((self._missing.games | self.lobby.games).values())
+
+    def _replace(self, changes: list[Change], now: float) -> None:
+        self._missing = Lobby(self._missing.players | self.lobby.players, self._missing.games | self.lobby.games)
+        self.lobby = Lobby()
+        for change in changes:
+            self._apply(change)
+        self._first = False
+        if self._missing.players or self._missing.games:
+            self._away_at, self._gone_at = now + min(AWAY_AFTER, self.grace / 2), now + self.grace
+
+    def _apply(self, change: Change) -> None:
+        match change:
+            case Presence():
+                self._report(self.player(change.key), change)
+                self._missing.players.pop(change.key, None)
+            case Exit():
+                self._report(self.player(change.key), None)
+                self._missing.apply(change)
+            case Listing():
+                self._missing.games.pop(change.game, None)
+                if self._first and not change.open:
+                    self._news.known(change.game)
+                elif not change.open:
+                    self._news.started(change.game, change.kind, tuple(seat.nick for seat in change.seats))
+            case Delisting():
+                self._missing.apply(change)
+                if change.result:
+                    self._news.ended(change.game, change.nicks, change.result)
+        self.lobby.apply(change)
+
+    def _report(self, before: Presence | None, after: Presence | None) -> None:
+        anyone = before or after
+        if self._first or anyone is None or anyone.key == self._key:
+            return
+        old, new = before.nick if before else None, after.nick if after else None
+        if old != new:
+            self._effects.extend([Exited(old)] if old else [])
+            self._effects.extend([Joined(new)] if new else [])
+        elif new and before and after and before.away != after.away:
+            self._effects.append(Away(new) if after.away else Back(new))
+
+
+def game_info(listing: Listing) -> GameInfo:
+    nicks = tuple(seat.nick for seat in listing.seats)
+    return GameInfo(listing.game, listing.kind, nicks, listing.options, listing.vacancies, listing.tournament)

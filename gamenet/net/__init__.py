@@ -1,0 +1,1 @@
+"""The shell around the cores: ZeroMQ, real time and the user's home folder."""

@@ -1,0 +1,72 @@
+"""Addresses and invites, as people type them."""
+
+import base64
+import ipaddress
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gamenet.net.errors import Error
+
+FIRST_PORT = 7700
+SCHEME = "gamenet://"
+
+
+class Address(NamedTuple):
+    host: str
+    """An IPv6 address is in brackets."""
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+    @classmethod
+    def parse(cls, text: str, default_port: int = FIRST_PORT) -> "Address":
+        match = re.fullmatch(r"(?:tcp://)?(\[[0-9a-f:.]+\]|[a-z0-9._-]*|\*)(?::([0-9]{1,5}))?/?", text.strip().lower())
+        if match and match[1].isdigit() and not match[2]:
+            match = re.fullmatch(r"()(.*)", match[1])
+        if not match or not (match[1] or match[2]) or int(match[2] or 0) > 65535:
+            raise Error(f"{text[:80]!r} is not an address: write HOST:PORT, as in 127.0.0.1:{FIRST_PORT}")
+        host = {"": "127.0.0.1", "localhost": "127.0.0.1", "*": "0.0.0.0"}.get(match[1], match[1])
+        return cls(host, int(match[2] or default_port))
+
+    @property
+    def loopback(self) -> bool:
+        try:
+            return ipaddress.ip_address(self.host.strip("[]")).is_loopback
+        except ValueError:
+            return False
+
+
+class Invite(NamedTuple):
+    """Where a network is, and its public key if that is known. It holds no secret."""
+
+    key: bytes | None
+    addresses: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{SCHEME}{key_text(self.key or b'')}@{','.join(self.addresses)}"
+
+    @classmethod
+    def parse(cls, servers: Iterable[str]) -> "Invite":
+        """Any mix of addresses and invites to one network."""
+        keys, addresses = set(), []
+        for server in servers:
+            server = server.strip().strip("<>\"'")
+            if server.lower().startswith(SCHEME):
+                key, _, server = server[len(SCHEME) :].partition("@")
+                keys.add(parse_key(key, "the invite's key"))
+            addresses += [str(Address.parse(part)) for part in server.split(",")]
+        if len(keys) > 1:
+            raise Error("those invites are to different networks: give just one")
+        return cls(next(iter(keys), None), tuple(dict.fromkeys(addresses)))
+
+
+def key_text(key: bytes) -> str:
+    return base64.b32encode(key).decode().rstrip("=").lower()
+
+
+def parse_key(text: str, what: str) -> bytes:
+    if not re.fullmatch(r"[a-zA-Z2-7]{52}", text):
+        raise Error(f"{what} is damaged or cut short: it should be 52 letters and digits")
+    return base64.b32decode(text + "====", casefold=True)

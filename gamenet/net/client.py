@@ -1,0 +1,331 @@
+"""The asyncio API: one member, its commands, and its events."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Generator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from gamenet.member import Member
+from gamenet.member.effects import Answered, Save, Stopped
+from gamenet.member.events import Challenged, Event, Failover, GameInfo, Notice, PlayerInfo, Position, Rejected, Welcome
+from gamenet.member.games import challenge_of
+from gamenet.member.journal import Journaled
+from gamenet.member.tamper import Tamper
+from gamenet.net.driver import CHAT_BYTES, Driver, now
+from gamenet.net.errors import Error
+from gamenet.net.home import Home, Profile, stranger
+from gamenet.net.locate import Located, locate
+from gamenet.protocol.codec import pack
+from gamenet.protocol.kinds import installed_rules
+from gamenet.protocol.lobby import nickname
+from gamenet.protocol.messages import CandidateInfo
+from gamenet.rules import Refused
+from gamenet.store.journal import Journal, JournalError
+
+T = TypeVar("T")
+LOOK_EVERY = 0.1
+UNREAD_EVENTS = 100_000
+"""A program that never reads its events loses the oldest."""
+
+
+class Receipt(Generic[T]):
+    """A command that is on its way. Await it for the answer, which may be `Refused`, or just let it go."""
+
+    def __init__(self, id: int) -> None:
+        self.id = id
+        self._answer: asyncio.Future[T | Exception] = asyncio.get_running_loop().create_future()
+
+    def __await__(self) -> Generator[Any, None, T]:
+        answer = yield from asyncio.shield(self._answer).__await__()
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+
+class Client:
+    """A member of a network, made by `connect`. Iterate over it for its events.
+
+    Commands never block and never raise. They wait out any failover and take effect once, or else a `Rejected` event
+    says why not. Games are named by their ids.
+    """
+
+    def __init__(self, located: Located, profile: Profile, nick: str, password: str | None, tamper: Tamper | None):
+        self._located = located
+        self._events: deque[Event] = deque(maxlen=UNREAD_EVENTS)
+        self._progress = asyncio.Event()
+        self._receipts: dict[int, Receipt[Any]] = {}
+        self._welcomed = self._closed = self._journal_failed = False
+        self._stopped: Stopped | None = None
+        self._journal = Journal(profile.journal) if profile.journal else None
+        self._driver = Driver(profile.keys, located.key, self._perform, self._save if self._journal else None)
+        self._member = Member(
+            profile.keys.public,
+            located.key,
+            nick,
+            installed_rules(),
+            now(),
+            journaled=Journaled.read(self._journal.entries) if self._journal else None,
+            chat_port=self._driver.sockets.listen("127.0.0.1" if located.local else "0.0.0.0", 0, CHAT_BYTES),
+            password=password,
+            tamper=tamper,
+        )
+        self._commands = self._member.commands
+        self._looking: asyncio.TimerHandle | None = None
+        self._driver.start(self._member)
+        self._look()
+
+    def __aiter__(self) -> "Client":
+        return self
+
+    async def __anext__(self) -> Event:
+        """Raises `Error` if the network turns this member away."""
+        await self._until(lambda: self._events or self._stopped)
+        if self._events:
+            return self._events.popleft()
+        if self._stopped and self._stopped.reason:
+            raise Error(self._stopped.reason)
+        raise StopAsyncIteration
+
+    @property
+    def nick(self) -> str:
+        return self._member.nick
+
+    @property
+    def authority(self) -> str | None:
+        """Its name, or None while a failover is under way."""
+        following = self._member.following
+        return following.greeting.name if following.attached and following.greeting else None
+
+    @property
+    def term(self) -> int:
+        return self._member.following.term.number
+
+    @property
+    def candidates(self) -> Sequence[CandidateInfo]:
+        return self._member.following.candidates()
+
+    @property
+    def players(self) -> Sequence[PlayerInfo]:
+        """Everyone who is active, you included."""
+        return self._member.roster.players()
+
+    @property
+    def games(self) -> Sequence[GameInfo]:
+        """Every running game on the network."""
+        return self._member.roster.games(open=False)
+
+    @property
+    def open_games(self) -> Sequence[GameInfo]:
+        return self._member.roster.games(open=True)
+
+    @property
+    def challenges(self) -> Sequence[Challenged]:
+        """Those that have yet to be accepted, to you and from you."""
+        return [challenge_of(held) for held in self._member.games.live.values() if held.whole.invited]
+
+    @property
+    def positions(self) -> Sequence[Position]:
+        """The running games that you play or observe."""
+        games = self._member.games
+        return [games.position(held, now()) for held in games.live.values() if not held.whole.invited]
+
+    def position(self, game: str) -> Position | None:
+        """A game that you play or observe, or lately did."""
+        held = self._member.games.get(game)
+        return self._member.games.position(held, now()) if held and not held.whole.invited else None
+
+    def challenge(self, players: str | Sequence[str], kind: str, /, *, seat: int = 0, **options: str) -> Receipt[str]:
+        """Challenge one player or several, taking `seat` yourself. The answer is the game's id."""
+        nicks = [players] if isinstance(players, str) else players
+        text = f"challenge {' '.join(nicks)} {kind}"
+        return self._command(text, None, lambda now: self._commands.challenge(nicks, kind, options, seat, now))
+
+    def open(self, kind: str, /, *, seats: int = 2, **options: str) -> Receipt[str]:
+        """List a game for anyone to join. It starts when it is full. The answer is its id."""
+        return self._command(f"open {kind}", None, lambda now: self._commands.open(kind, seats, options, now))
+
+    def join(self, game: str) -> Receipt[str]:
+        return self._command(f"join {game}", game, lambda now: self._commands.join(game, now))
+
+    def accept(self, game: str) -> Receipt[str]:
+        return self._command("accept", game, lambda now: self._commands.accept(game, now))
+
+    def decline(self, game: str) -> Receipt[str]:
+        """Turn a challenge down, withdraw your own, or leave an open game that has not started."""
+        return self._command("decline", game, lambda now: self._commands.decline(game, now))
+
+    def rematch(self, game: str) -> Receipt[str]:
+        """Challenge a game's other players to the same again, everyone moving one seat on."""
+        return self._command("rematch", game, lambda now: self._commands.rematch(game, now))
+
+    def move(self, game: str, move: str, *, seq: int | None = None) -> Receipt[str]:
+        """`seq` is that of the position that the move was made on, by default the latest."""
+        return self._command(f"move {move}", game, lambda now: self._commands.move(game, move, seq, now))
+
+    def resign(self, game: str) -> Receipt[str]:
+        return self._command("resign", game, lambda now: self._commands.resign(game, now))
+
+    def draw(self, game: str) -> Receipt[str]:
+        """Offer a draw, or accept the offer of one."""
+        return self._command("draw", game, lambda now: self._commands.draw(game, now))
+
+    def observe(self, game: str, *, quiet: bool = False) -> Receipt[None]:
+        """A `Position` follows. A quiet observer is not counted among a game's observers."""
+        return self._command(f"observe {game}", game, lambda _: self._commands.observe(game, quiet=quiet))
+
+    def unobserve(self, game: str) -> Receipt[None]:
+        return self._command(f"unobserve {game}", game, lambda _: self._commands.unobserve(game))
+
+    def say(self, text: str, *, to: str | None = None) -> Receipt[None]:
+        return self._command(text, None, lambda now: self._member.say(text, to, now))
+
+    async def flush(self) -> None:
+        """Wait until every command has been answered, every game asked for shown, and every line of chat heard."""
+        await self._until(lambda: self._stopped or not self._member.busy)
+
+    def disconnect(self) -> None:
+        """Drop out without leaving, as a crash would: your seats are kept for the grace period."""
+        if self._closed:
+            return
+        self._closed = True
+        self._perform(self._stopped or Stopped(None))
+        if self._looking:
+            self._looking.cancel()
+        self._driver.stop()
+        if self._journal:
+            self._journal.close()
+
+    async def _leave(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(2):
+                await self._until(lambda: self._stopped or not self._member.outbox.unanswered or not self.authority)
+        if not self._stopped:
+            self._driver.call(lambda _: self._member.leave())
+            with suppress(TimeoutError):
+                async with asyncio.timeout(1):
+                    await self._until(lambda: self._stopped)
+
+    async def _join(self, timeout: float | None) -> None:
+        began = now()
+        while not (self._welcomed or self._stopped):
+            # A server that has answered is given longer: it may be holding an election, or be busy.
+            patience = None if timeout is None else timeout * (6 if self.candidates else 1)
+            if patience is not None and now() > began + patience:
+                raise self._located.unreachable(self._driver.sockets.refused)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LOOK_EVERY):
+                    await self._until(lambda: self._welcomed or self._stopped)
+        if self._stopped:
+            raise Error(self._stopped.reason)
+
+    async def _until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            self._progress.clear()
+            await self._progress.wait()
+
+    def _look(self) -> None:
+        following = self._member.following
+        if not following.attached:
+            for address in (*self._located.addresses(), *(self._located.more() if following.served else ())):
+                self._driver.call(partial(following.learn, address))
+            self._look_again()
+
+    def _look_again(self) -> None:
+        if self._looking:
+            self._looking.cancel()
+        self._looking = asyncio.get_running_loop().call_later(LOOK_EVERY, self._look)
+
+    def _command(self, text: str, game: str | None, do: Callable[[float], int | None]) -> Receipt[Any]:
+        def submit(now: float) -> Receipt[Any]:
+            try:
+                if self._stopped:
+                    raise Refused("this client has stopped")
+                text.encode()
+                id = do(now)
+            except (Refused, UnicodeEncodeError) as error:
+                receipt = self._expect(self._member.outbox.new_id())
+                reason = str(error) if isinstance(error, Refused) else "that is not valid text"
+                self._perform(Rejected(text[:200], reason, game, receipt.id))
+                return receipt
+            receipt = self._expect(id or self._member.outbox.new_id())
+            if self._member.outbox.get(receipt.id) is None:
+                self._answer(receipt.id, None)
+            return receipt
+
+        return self._driver.call(submit)
+
+    def _expect(self, id: int) -> Receipt[Any]:
+        return self._receipts.setdefault(id, Receipt(id))
+
+    def _answer(self, id: int | None, answer: object) -> None:
+        if id is not None and (receipt := self._receipts.pop(id, None)):
+            receipt._answer.set_result(answer)
+
+    def _save(self, effects: list[object]) -> None:
+        saves = {effect.name: effect.value for effect in effects if type(effect) is Save}
+        if saves and self._journal:
+            try:
+                self._journal.write((name, None if value is None else pack(value)) for name, value in saves.items())
+            except JournalError as error:
+                if not self._journal_failed:
+                    self._perform(Notice(f"{error}; play goes on, but a restart of this client may lose moves"))
+                self._journal_failed = True
+
+    def _perform(self, effect: object) -> None:
+        if isinstance(effect, Event):
+            self._events.append(effect)
+            if isinstance(effect, Rejected):
+                self._answer(effect.id, Refused(effect.reason))
+            elif isinstance(effect, Welcome):
+                self._welcomed = True
+            elif isinstance(effect, Failover) and effect.state == "started":
+                self._look_again()
+        elif isinstance(effect, Answered):
+            self._answer(effect.id, effect.value)
+        elif isinstance(effect, Stopped):
+            self._stopped = effect
+            for id in list(self._receipts):
+                self._answer(id, Error(effect.reason or "the client stopped before this was answered"))
+        self._progress.set()
+
+
+@asynccontextmanager
+async def connect(
+    nick: str,
+    servers: str | Sequence[str] = (),
+    *,
+    lan: bool = False,
+    password: str | None = None,
+    profile: bool = True,
+    home: Path | None = None,
+    timeout: float | None = 5.0,
+    tamper: Tamper | None = None,
+) -> AsyncIterator[Client]:
+    """Join a network, or raise `Error` if none answers within `timeout` seconds.
+
+    `servers` are addresses or invites; by default, those of this machine. With `profile`, the nickname's key and
+    journal are kept under `home` (by default GAMENET_HOME), so the same name after a crash is the same player.
+
+    Reaching the end of the block is a clean exit, which forfeits running games. An exception is a dropout.
+    """
+    try:
+        nick = nickname(nick)
+    except Refused as refusal:
+        raise Error(str(refusal)) from None
+    place = Home(home)
+    async with AsyncExitStack() as stack:
+        located = await stack.enter_async_context(
+            locate(place, [servers] if isinstance(servers, str) else servers, lan=lan)
+        )
+        player = stack.enter_context(place.profile(nick, located.key)) if profile else stranger()
+        try:
+            client = Client(located, player, nick, password, tamper)
+        except JournalError as error:
+            raise Error(str(error)) from None
+        stack.callback(client.disconnect)
+        await client._join(timeout)
+        yield client
+        await client._leave()

@@ -1,0 +1,154 @@
+"""Runs a core on real sockets and real time: feeds it, drains it, and keeps one timer armed."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from gamenet.net.sockets import Sockets
+from gamenet.protocol import limits
+from gamenet.protocol.bounded import Allowance
+from gamenet.protocol.codec import Undecodable, WrongVersion, decode, encode
+from gamenet.protocol.links import Caller, Core, Dial, Endpoint, HangUp, Link, Send
+from gamenet.protocol.messages import Fault, Message
+from gamenet.protocol.tickets import KeyPair
+
+T = TypeVar("T")
+
+_EPOCH = time.time() - time.monotonic()
+CHAT_BYTES = 8 * limits.CHAT_CHARS
+LARGE = 4096
+"""Messages above this size, and undecodable ones, count against their sender's bytes a second."""
+
+
+def now() -> float:
+    """Unix time as it was when the process started, plus what has passed since: it never jumps."""
+    return _EPOCH + time.monotonic()
+
+
+class Driver:
+    def __init__(
+        self,
+        keys: KeyPair,
+        network: bytes,
+        perform: Callable[[object], None],
+        prepare: Callable[[list[object]], None] | None = None,
+    ) -> None:
+        """`perform` gets each effect that is not about links. `prepare` sees each drained batch before any is done."""
+        self._network, self._perform, self._prepare = network, perform, prepare
+        self._loop = asyncio.get_running_loop()
+        self.sockets = Sockets(keys, self)
+        self._core: Core | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._armed_for = math.inf
+        self._draining = False
+        self._bytes: dict[Link, Allowance] = {}
+
+    def start(self, core: Core) -> None:
+        self._core = core
+        self.call(core.tick)
+
+    def stop(self, linger_ms: int = 0) -> None:
+        self._core = None
+        if self._timer:
+            self._timer.cancel()
+        self.sockets.close(linger_ms)
+
+    def call(self, function: Callable[[float], T]) -> T:
+        """Do something to the core, which is given the time, and carry out what follows from it."""
+        try:
+            return function(now())
+        finally:
+            self._drain()
+            self.paused()
+
+    def send(self, link: Link, message: Message) -> None:
+        """For what does not come from the core."""
+        self.call(lambda _: self._send(Send((link,), message)))
+
+    def opened(self, endpoint: Endpoint) -> None:
+        if self._core:
+            self._core.opened(endpoint, now())
+            self._drain()
+
+    def closed(self, link: Link) -> None:
+        self._bytes.pop(link, None)
+        if self._core:
+            self._core.closed(link, now())
+            self._drain()
+
+    def received(self, link: Link, data: bytes) -> None:
+        if self._core is None or (len(data) > LARGE and not self._affords(link, len(data))):
+            return
+        try:
+            message = decode(data)
+        except Undecodable as error:
+            self._undecodable(link, error)
+        else:
+            self._core.receive(link, message, now())
+        self._drain()
+
+    def paused(self) -> None:
+        if self._core and (deadline := self._core.next_deadline()) < self._armed_for:
+            if self._timer:
+                self._timer.cancel()
+            self._armed_for = deadline
+            self._timer = self._loop.call_later(deadline - now(), self._wake)
+
+    def _wake(self) -> None:
+        self._timer, self._armed_for = None, math.inf
+        if self._core:
+            self.call(self._core.tick)
+
+    def _affords(self, link: Link, size: int) -> bool:
+        if link.key == self._network:
+            return True
+        allowance = self._bytes.setdefault(link, Allowance(limits.BYTE_RATE, limits.BYTE_BURST, now()))
+        if allowance.take(now(), size):
+            return True
+        self.sockets.send(link, encode(Fault(f"too much: {limits.BYTE_RATE:,} bytes a second at most")))
+        if self._core:
+            self._core.closed(link, now())
+            self._drain()
+        return False
+
+    def _undecodable(self, link: Link, error: Undecodable) -> None:
+        fault = Fault(str(error), fatal=isinstance(error, WrongVersion))
+        if isinstance(link, Caller):
+            if self._affords(link, LARGE):
+                self.sockets.send(link, encode(fault))
+        elif self._core and link.key == self._network:
+            self._core.receive(link, fault, now())
+
+    def _drain(self) -> None:
+        if self._draining:
+            return  # An effect has called the core. The loop below gets to what that adds.
+        self._draining = True
+        try:
+            while self._core and (effects := self._core.drain()):
+                if self._prepare:
+                    self._prepare(effects)
+                for effect in effects:
+                    if type(effect) is Send:
+                        self._send(effect)
+                    elif type(effect) is Dial:
+                        self._dial(effect.endpoint)
+                    elif type(effect) is HangUp:
+                        self.sockets.hang_up(effect.endpoint)
+                    else:
+                        self._perform(effect)
+        finally:
+            self._draining = False
+
+    def _send(self, send: Send) -> None:
+        data = encode(send.message)
+        for link in send.links:
+            # Never wait for a slow reader: give its link up, and it starts afresh when it is next heard from.
+            if not self.sockets.send(link, data) and self._core:
+                if isinstance(link, Endpoint):
+                    self._dial(link)
+                self._core.closed(link, now())
+
+    def _dial(self, endpoint: Endpoint) -> None:
+        self.sockets.dial(endpoint, -1 if endpoint.key == self._network else CHAT_BYTES)

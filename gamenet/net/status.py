@@ -1,0 +1,99 @@
+"""Asking the candidates how they are, without joining the lobby."""
+
+import asyncio
+import math
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing, suppress
+
+from gamenet.net.driver import Driver
+from gamenet.net.errors import Error
+from gamenet.net.home import Home, stranger
+from gamenet.net.locate import locate
+from gamenet.protocol.links import Dial, Effects, Endpoint, Link
+from gamenet.protocol.messages import Fault, Hello, Message, Status, StatusRequest
+from gamenet.protocol.records import NO_TERM
+
+ASK_EVERY = 0.2
+
+
+class Inquirer:
+    """A core that keeps asking every candidate that it learns of."""
+
+    def __init__(self, key: bytes, password: str | None) -> None:
+        self._key, self._password = key, password
+        self._effects = Effects()
+        self._open: dict[Link, bool] = {}
+        self._answers: dict[Link, tuple[Status, float]] = {}
+        self.fault: str | None = None
+
+    def best(self, since: float) -> Status | None:
+        answers = (status for status, at in self._answers.values() if at >= since)
+        return max(answers, key=lambda status: status.term or NO_TERM, default=None)
+
+    def learn(self, addresses: Sequence[str]) -> None:
+        for endpoint in (Endpoint(address, self._key) for address in addresses):
+            if endpoint not in self._open:
+                self._open[endpoint] = False
+                self._effects.append(Dial(endpoint))
+
+    def opened(self, endpoint: Endpoint, now: float) -> None:
+        self._open[endpoint] = True
+        self._effects.send(endpoint, Hello(password=self._password))
+        self._effects.send(endpoint, StatusRequest())
+
+    def closed(self, link: Link, now: float) -> None:
+        self._open[link] = False
+        self._answers.pop(link, None)
+
+    def receive(self, sender: Link, message: Message, now: float) -> None:
+        if isinstance(message, Status):
+            self._answers[sender] = (message, now)
+            self.learn([address for candidate in message.candidates for address in candidate.addresses])
+        elif isinstance(message, Fault) and message.fatal:
+            self.fault = message.reason
+
+    def tick(self, now: float) -> None:
+        self._effects.send_all([link for link, is_open in self._open.items() if is_open], StatusRequest())
+
+    def next_deadline(self) -> float:
+        return math.inf
+
+    def drain(self) -> list[object]:
+        return self._effects.take()
+
+
+async def watch_status(
+    home: Home, servers: Sequence[str] = (), *, lan: bool = False, password: str | None = None, every: float = ASK_EVERY
+) -> AsyncGenerator[Status | Error, None]:
+    """Every so often, the best answer, which is a standby's if its `term` is None, or the reason why there is none."""
+    async with locate(home, servers, lan=lan) as located:
+        inquirer = Inquirer(located.key, password)
+        driver = Driver(stranger().keys, located.key, lambda effect: None)
+        driver.start(inquirer)
+        try:
+            while True:
+                driver.call(lambda _: inquirer.learn(located.addresses()))
+                driver.call(inquirer.tick)
+                await asyncio.sleep(every)
+                if inquirer.fault:
+                    raise Error(inquirer.fault)
+                status = driver.call(lambda now: inquirer.best(since=now - every - 1))
+                yield status or located.unreachable(driver.sockets.refused)
+        finally:
+            driver.stop()
+
+
+async def fetch_status(
+    home: Home, servers: Sequence[str] = (), *, lan: bool = False, password: str | None = None, patience: float = 3.0
+) -> Status:
+    """The authority's answer, or raises `Error`."""
+    latest: Status | Error = Error("no authority answers")
+    with suppress(TimeoutError):
+        async with (
+            asyncio.timeout(patience),
+            aclosing(watch_status(home, servers, lan=lan, password=password, every=0.05)) as answers,
+        ):
+            async for latest in answers:
+                if isinstance(latest, Status) and latest.term:
+                    return latest
+    raise latest if isinstance(latest, Error) else Error(f"{latest.name} is running, but no authority answers")

@@ -1,0 +1,39 @@
+"""A limit on everything that a member can make a candidate hold or do. docs/limits.md explains them."""
+
+MESSAGE_BYTES = 1 << 20
+ARRAY_ITEMS = 1 << 15
+PAGE_BYTES = 1 << 16
+"""Long lists are cut into messages of about this size."""
+
+NICK_CHARS = 24
+CHAT_CHARS = 2000
+MOVE_CHARS = 200
+OPTIONS = 16
+OPTION_CHARS = 20_000
+"""All of a game's options together."""
+
+STATE_BYTES = 1 << 16
+MOVES_PER_GAME = 10_000
+NOTATION_CHARS = 80
+SEATS = 16
+
+OUTBOX = 1000
+GAMES_PER_MEMBER = 200
+CHALLENGES_PER_MEMBER = 64
+"""Sent and received are counted apart. Open games count as sent."""
+OBSERVED_PER_MEMBER = 200
+MEMBERS = 5000
+ADDRESSES = 64
+
+MESSAGE_RATE = 400.0
+"""Messages a second from one member, by default. A member paces its commands at half of that."""
+MESSAGE_BURST = 2000
+BYTE_RATE = 1 << 20
+BYTE_BURST = 16 << 20
+
+MESH = 64
+"""In a larger room, public chat is relayed."""
+FINISHED_GAMES = 1000
+"""How many final tickets a journal keeps."""
+ADJOURNED_SECONDS = 7 * 24 * 3600
+"""A game that nobody comes back to is dropped after this long."""

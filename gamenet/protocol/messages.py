@@ -1,0 +1,377 @@
+"""Every message on the wire. A class's name is its tag, so names are kept for good and new fields need defaults."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeAlias, dataclass_transform
+
+from pydantic import Field
+
+from gamenet.protocol import limits
+from gamenet.protocol.lobby import Change, Listing
+from gamenet.protocol.records import Clock, Move, Result, Seat, Term
+
+Count: TypeAlias = Annotated[int, Field(ge=0, lt=1 << 62)]
+Key: TypeAlias = Annotated[bytes, Field(min_length=32, max_length=32)]
+Word: TypeAlias = Annotated[str, Field(max_length=64)]
+
+
+@dataclass_transform(frozen_default=True)
+class Message:
+    """A frozen dataclass: made without checks by its sender, and validated by pydantic when it arrives."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+        KINDS[cls.__name__] = cls
+
+
+KINDS: dict[str, type[Message]] = {}
+
+
+# Between a member and any candidate
+
+
+class Hello(Message):
+    """Opens a link, and is repeated while the member has no authority. Answered by a `Greeting`."""
+
+    proof: bytes | None = None
+    """The highest term that the member has followed, sealed."""
+    seeking: bool = False
+    password: str | None = None
+
+
+@dataclass(frozen=True)
+class CandidateInfo:
+    name: str
+    addresses: tuple[str, ...]
+    role: Literal["authority", "standby"]
+
+
+class Greeting(Message):
+    """Also sent unasked, when the candidate's role or the list of candidates changes."""
+
+    name: str
+    candidates: tuple[CandidateInfo, ...]
+    term: Term | None = None
+    """Its term, if it is the authority."""
+    proof: bytes | None = None
+    election_ms: float = 0.0
+    """How long it had been without an authority when it opened that term."""
+
+
+class Fault(Message):
+    """A message could not be served. A fatal fault will not go away by trying again."""
+
+    reason: str
+    fatal: bool = False
+
+
+class Ping(Message):
+    token: float = 0.0
+
+
+class Pong(Message):
+    token: float = 0.0
+
+
+class StatusRequest(Message):
+    pass
+
+
+@dataclass(frozen=True)
+class Takeover:
+    """How a term began."""
+
+    term: int
+    authority: str
+    cause: str
+    time: float
+    players: int = 0
+    resumed: int = 0
+    cancelled: int = 0
+    adjourned: int = 0
+    ms: float = 0.0
+
+
+class Status(Message):
+    name: str
+    candidates: tuple[CandidateInfo, ...]
+    term: Term | None = None
+    players: tuple[str, ...] = ()
+    games: tuple[Listing, ...] = ()
+    takeovers: tuple[Takeover, ...] = ()
+
+
+# From a member to the authority
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a member says of one of its games. With no ticket, it has no copy."""
+
+    game: Word
+    ticket: bytes | None = None
+    board: Any = None
+    turn: tuple[int, ...] = ()
+    players: tuple[str, ...] = ()
+    moves: tuple[Move, ...] = ()
+
+
+class Package(Message):
+    """Attaches a member to a term."""
+
+    term: Term
+    started: Count
+    """Rises with each start of the client, so that of two clients with one key the later stays."""
+    claims: tuple[Claim, ...] = ()
+    badge: bytes | None = None
+    chat_port: Annotated[int, Field(gt=0, lt=1 << 16)] | None = None
+
+
+class Claims(Message):
+    """The rest of a large package, or the answer to `Ask`."""
+
+    claims: tuple[Claim, ...]
+
+
+class Name(Message):
+    nick: Word
+
+
+class Leave(Message):
+    pass
+
+
+class Observe(Message):
+    game: Word
+    quiet: bool = False
+    """Not counted among the observers: a glance from the lobby."""
+    known: bool = False
+    """The member has seen this game run, so it is worth waiting for its players."""
+
+
+class Unobserve(Message):
+    game: Word
+
+
+class Command(Message):
+    """Stays in its sender's outbox until it is answered. A member's ids only ever rise."""
+
+    id: Count
+
+
+class Challenge(Command):
+    kind: Word
+    seats: Annotated[tuple[tuple[Key, Word], ...], Field(max_length=limits.SEATS)]
+    options: dict[str, str]
+
+
+class Open(Command):
+    """Lists an open game, for as long as it is repeated to each authority. It ends as a `Challenge` of the same id."""
+
+    kind: Word
+    size: Count
+    options: dict[str, str]
+
+
+class Join(Command):
+    game: Word
+
+
+class Withdraw(Command):
+    """Takes back an `Open` or a `Join`."""
+
+    game: Word
+
+
+class Query(Command):
+    """A question for the archive, which has messages of its own. Answered by a `Reply` or a `Refusal`."""
+
+
+class Action(Command):
+    """Answered by a `Refusal`, or by an `Update` that carries its id."""
+
+    game: Word
+
+
+class Accept(Action):
+    pass
+
+
+class Decline(Action):
+    pass
+
+
+class Play(Action):
+    seq: Count
+    """The position that the move was made on."""
+    move: Annotated[str, Field(max_length=limits.MOVE_CHARS)]
+
+
+class Resign(Action):
+    pass
+
+
+class Draw(Action):
+    pass
+
+
+# From the authority to a member
+
+
+class Attached(Message):
+    pulse: float
+    """The member must be heard from this often, in seconds."""
+    grace: float
+    rate: float
+
+
+class Detached(Message):
+    """This link is not attached: hand in the package again."""
+
+
+class Welcome(Message):
+    nick: str
+    badge: bytes
+
+
+class Goodbye(Message):
+    pass
+
+
+class LobbyChanges(Message):
+    changes: tuple[Change, ...]
+    page: Literal["more", "last"] | None = None
+    """Set on the pages of a whole new list."""
+
+
+class Ask(Message):
+    game: str
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What never changes in a game."""
+
+    kind: str
+    seats: tuple[Seat, ...]
+    options: dict[str, str]
+    host: int | None = None
+    tournament: str | None = None
+    clock: Clock | None = None
+    rules_version: int = 1
+
+
+class Update(Message):
+    """A game as one seat or an observer sees it. With a setup it has the whole move list; else just the new moves."""
+
+    game: str
+    seq: int
+    board: Any
+    turn: tuple[int, ...]
+    moves: tuple[Move, ...]
+    clocks_ms: tuple[int, ...]
+    ticket: bytes | None
+    commands: tuple[int, ...]
+    setup: Setup | None = None
+    invited: tuple[int, ...] = ()
+    draw_offers: tuple[int, ...] = ()
+    ejected: tuple[int, ...] = ()
+    result: Result | None = None
+
+
+class Audience(Message):
+    game: str
+    observers: int
+
+
+class Adjournment(Message):
+    game: str
+    waiting_for: tuple[str, ...]
+    reason: str
+
+
+class Gone(Message):
+    """Nobody has a copy of this game, or it cannot be observed."""
+
+    game: str
+    reason: str
+
+
+class Done(Message):
+    id: int
+    game: str | None = None
+
+
+class Reply(Message):
+    id: int
+
+
+class Refusal(Message):
+    id: int
+    reason: str
+
+
+class Filled(Message):
+    """To the creator of an open game: challenge these."""
+
+    id: int
+    seats: tuple[Seat, ...]
+
+
+# Chat, between members or through a relay
+
+
+class Say(Message):
+    id: Count
+    text: Annotated[str, Field(max_length=limits.CHAT_CHARS)]
+    private: bool = False
+
+
+class Heard(Message):
+    id: Count
+
+
+class Relay(Message):
+    """To a candidate, `other` is the recipient, or None for everyone. From it, the sender, or None for itself."""
+
+    other: Key | None
+    say: Say | None = None
+    heard: Heard | None = None
+
+
+# Between candidates
+
+
+class Beat(Message):
+    name: str
+    incarnation: int
+    count: int
+    addresses: tuple[str, ...]
+    others: tuple[str, ...]
+    """The addresses of the candidates that it hears."""
+    highest: Term
+    reigns: Term | None = None
+    follows: Term | None = None
+    """The term of the authority that it hears."""
+    line: tuple[int, ...] = ()
+    """The standbys' incarnations, in order of succession."""
+    leaving: bool = False
+
+
+@dataclass(frozen=True)
+class SealedCopy:
+    game: str
+    ticket: bytes
+    moves: tuple[Move, ...]
+    """The last moves: all of them, or those since the previous copy on this link."""
+
+
+class Copies(Message):
+    copies: tuple[SealedCopy, ...]
+
+
+class Reconcile(Message):
+    """From one candidate's archive to another's."""
+
+
+class Takeovers(Message):
+    takeovers: tuple[Takeover, ...]

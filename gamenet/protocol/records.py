@@ -1,0 +1,168 @@
+"""A game as the authority knows it, and the one way in which copies of it merge.
+
+These are named tuples because a record is rebuilt and sealed on every move. Their order of fields is the ticket's
+format: to change it, raise `tickets.FORMAT` and keep reading the old one.
+"""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+from typing import Literal, NamedTuple, TypeAlias
+
+
+class Term(NamedTuple):
+    """One reign. The incarnation, drawn when a candidate starts, keeps two claims to one number apart."""
+
+    number: int
+    incarnation: int
+
+
+NO_TERM = Term(0, 0)
+
+
+class Seat(NamedTuple):
+    key: bytes
+    nick: str
+
+
+class Clock(NamedTuple):
+    base_ms: int
+    increment_ms: int
+
+
+class Result(NamedTuple):
+    ending: Literal["decided", "cancelled", "declined"]
+    """A game is decided or cancelled. A challenge that never became one is declined."""
+    winners: tuple[int, ...]
+    reason: str
+    blame: tuple[int, ...] = ()
+    """The forgers of a game, or whoever declined a challenge."""
+    rated: bool = False
+    time_ms: int = 0
+
+
+class Ruling(NamedTuple):
+    term: Term
+    result: Result
+
+
+Move: TypeAlias = tuple[int, str]
+"""A seat, and the public form of what it did."""
+EJECTED = "(left)"
+"""Stands in the move list where a seat left a game that the others played on."""
+
+
+class Record(NamedTuple):
+    id: str
+    kind: str
+    rules_version: int
+    options: dict[str, str]
+    """Without the secret ones."""
+    seats: tuple[Seat, ...]
+    host: int | None
+    """The challenger's seat. A tournament's games have none."""
+    tournament: str | None
+    clock: Clock | None
+    rated: bool
+    state: bytes
+    invited: tuple[int, ...]
+    """The seats that have yet to accept. While there are any, this is a challenge."""
+    commands: tuple[int, ...]
+    """By seat: the id of its last command that took effect."""
+    since: tuple[int, ...]
+    """By seat: the `seq` at which it last came on turn."""
+    clocks_ms: tuple[int, ...]
+    time_ms: int
+    stamp: Term = NO_TERM
+    revision: int = 0
+    seq: int = 0
+    chain: bytes = b""
+    draw_offers: tuple[int, ...] = ()
+    ejected: tuple[int, ...] = ()
+    unheard: tuple[int, ...] = ()
+    """Those of the ejected who did not leave by their own action."""
+    played_out: Result | None = None
+    rulings: tuple[Ruling, ...] = ()
+
+    @property
+    def version(self) -> tuple[Term, int]:
+        return self.stamp, self.revision
+
+    @property
+    def result(self) -> Result | None:
+        if self.played_out or not self.rulings:
+            return self.played_out
+        for _, result in self.rulings:
+            # A player who was cut off alone must not win a game that has ejected them and gone on.
+            if not result.winners or not set(result.winners) <= set(self.ejected):
+                return result
+        return None
+
+    @property
+    def in_play(self) -> list[int]:
+        return [seat for seat in range(len(self.seats)) if seat not in self.ejected]
+
+    @property
+    def nicks(self) -> tuple[str, ...]:
+        return tuple(seat.nick for seat in self.seats)
+
+    @property
+    def highest_term(self) -> Term:
+        return max(self.stamp, self.rulings[-1].term) if self.rulings else self.stamp
+
+    def seat_of(self, key: bytes) -> int | None:
+        for index, seat in enumerate(self.seats):
+            if seat.key == key:
+                return index
+        return None
+
+
+def merge(first: Record, second: Record) -> Record:
+    """The highest version, with the live rulings of both. Commutative, associative and idempotent."""
+    best = second if second.version > first.version else first
+    if not (first.rulings or second.rulings):
+        return best
+    return best._replace(rulings=live_rulings({*first.rulings, *second.rulings}, best.stamp))
+
+
+def live_rulings(rulings: Iterable[Ruling], stamp: Term) -> tuple[Ruling, ...]:
+    """Rule 6, stale rulings: the players have resumed the game since, so a ruling from below the stamp is void."""
+    return tuple(sorted(ruling for ruling in rulings if ruling.term >= stamp))
+
+
+def restamp(record: Record, term: Term) -> Record:
+    """Rule 3, restamp: what is resumed must outrank whatever an older authority may still do with the game."""
+    result = None if record.played_out else record.result
+    return record._replace(stamp=term, rulings=(Ruling(term, result),) if result else ())
+
+
+def forked(first: Record, second: Record) -> bool:
+    """Whether each of two branches ejected someone who still plays in the other."""
+    return bool(set(first.unheard) - set(second.ejected)) and bool(set(second.unheard) - set(first.ejected))
+
+
+def extend_chain(chain: bytes, moves: Iterable[Move]) -> bytes:
+    for seat, text in moves:
+        chain = blake2b(f"{seat} {text}".encode(), key=chain, digest_size=16).digest()
+    return chain
+
+
+class Copy(NamedTuple):
+    """A record, its ticket, and its verified move list, which is empty if that was lost."""
+
+    record: Record
+    ticket: bytes
+    moves: tuple[Move, ...]
+
+    @property
+    def whole(self) -> bool:
+        return len(self.moves) == self.record.seq
+
+
+def verified(record: Record, moves: tuple[Move, ...], known: Copy | None = None) -> tuple[Move, ...]:
+    """The moves if the record's chain vouches for them, or none. What `known` has verified is not hashed again."""
+    if len(moves) != record.seq:
+        return ()
+    start, chain = 0, b""
+    if known and known.whole and moves[: known.record.seq] == known.moves:
+        start, chain = known.record.seq, known.record.chain
+    return moves if extend_chain(chain, moves[start:]) == record.chain else ()

@@ -1,0 +1,97 @@
+"""The network key, and everything that is sealed under it: tickets, terms and badges."""
+
+import hmac
+from base64 import b32encode
+from typing import Generic, NamedTuple, TypeVar
+
+import msgpack
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
+from cryptography.hazmat.primitives.ciphers.aead import AESSIV
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+from pydantic import TypeAdapter
+
+from gamenet.protocol.records import Copy, Record, Term, merge
+
+FORMAT = 1
+T = TypeVar("T")
+
+
+class NewerFormat(Exception):
+    """Genuine, but sealed by a later release."""
+
+
+class KeyPair(NamedTuple):
+    public: bytes
+    secret: bytes
+
+    @classmethod
+    def of(cls, secret: bytes) -> "KeyPair":
+        return cls(X25519PrivateKey.from_private_bytes(secret).public_key().public_bytes_raw(), secret)
+
+    def __repr__(self) -> str:
+        return "KeyPair(...)"
+
+
+class Badge(NamedTuple):
+    """Says that a member had a nickname. Of two badges for one nickname, the later issue counts."""
+
+    key: bytes
+    nick: str
+    issue: tuple[Term, int]
+
+
+class Seal(Generic[T]):
+    """Seals values of one type with AES-SIV, which needs no nonce: a format byte, then the ciphertext."""
+
+    def __init__(self, key: bytes, adapter: TypeAdapter[T]) -> None:
+        self._cipher = AESSIV(key)
+        self._adapter = adapter
+
+    def seal(self, value: T, subject: str = "") -> bytes:
+        head = bytes([FORMAT])
+        return head + self._cipher.encrypt(msgpack.packb(value), [head + subject.encode()])
+
+    def open(self, sealed: bytes, subject: str = "") -> T | None:
+        """The value, or None if this is damaged, from another network, or about another subject."""
+        try:
+            plain = self._cipher.decrypt(sealed[1:], [sealed[:1] + subject.encode()])
+        except (InvalidTag, ValueError):
+            return None
+        if sealed[0] > FORMAT:
+            raise NewerFormat
+        return self._adapter.validate_python(msgpack.unpackb(plain))
+
+
+_RECORD, _TERM, _BADGE = TypeAdapter(Record), TypeAdapter(Term), TypeAdapter(Badge)
+
+
+class NetworkKey:
+    """The secret that makes a process a candidate, and the keys that derive from it."""
+
+    def __init__(self, secret: bytes) -> None:
+        def derive(purpose: str, length: int) -> bytes:
+            return HKDF(SHA256(), length, salt=None, info=f"gamenet {purpose}".encode()).derive(secret)
+
+        self.curve = KeyPair.of(derive("curve", 32))
+        self.tickets = Seal(derive("tickets", 64), _RECORD)
+        self.terms = Seal(derive("terms", 64), _TERM)
+        self.badges = Seal(derive("badges", 64), _BADGE)
+        self._ids = derive("ids", 32)
+
+    def name(self, *origin: object) -> str:
+        """An id that all authorities derive alike, so a repeated command makes the same game, but nobody can aim."""
+        return b32encode(hmac.digest(self._ids, msgpack.packb(origin), "sha256")[:5]).decode().lower()
+
+    def ticket(self, record: Record) -> bytes:
+        return self.tickets.seal(record, record.id)
+
+    def merged(self, first: Copy | None, second: Copy) -> Copy:
+        """`merge` for copies."""
+        if first is None:
+            return second
+        record = merge(first.record, second.record)
+        ticket = next((copy.ticket for copy in (first, second) if copy.record == record), None)
+        moves = next((copy.moves for copy in (first, second) if copy.whole and copy.record.chain == record.chain), ())
+        return Copy(record, ticket or self.ticket(record), moves)

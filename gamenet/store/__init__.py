@@ -1,0 +1,1 @@
+"""What is kept on disk: a member's journal, and a candidate's records and archive."""

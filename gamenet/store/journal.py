@@ -1,0 +1,98 @@
+"""A member's journal: named entries in one SQLite file, written but not synced before anything is shown or sent."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+FORMAT = 1
+APPLICATION = int.from_bytes(b"GNjr")
+
+
+class JournalError(Exception):
+    """The journal cannot be used. It has been left as it was."""
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            if not path.exists():
+                _create(path)
+            self.entries = self._read()
+            self._db = sqlite3.connect(path)
+            # NORMAL syncs only at checkpoints: a power cut may lose the last entries, but cannot damage the file.
+            self._db.execute("PRAGMA synchronous = NORMAL")
+        except sqlite3.OperationalError as error:
+            raise JournalError(f"cannot open the journal {path}: {error}") from None
+        except sqlite3.Error as error:
+            raise self._damaged(str(error)) from None
+
+    def write(self, entries: Iterable[tuple[str, bytes | None]]) -> None:
+        """All or none. An entry of None is deleted."""
+        try:
+            with self._db:
+                for name, data in entries:
+                    if data is None:
+                        self._db.execute("DELETE FROM entries WHERE name = ?", (name,))
+                    else:
+                        self._db.execute("REPLACE INTO entries VALUES (?, ?, ?)", (name, data, _check(name, data)))
+        except sqlite3.Error as error:
+            raise JournalError(f"cannot write the journal {self._path}: {error}") from None
+
+    def close(self) -> None:
+        self._db.close()
+
+    def _read(self) -> dict[str, bytes]:
+        """Read-only, so that not even a checkpoint touches a file that turns out to be damaged."""
+        if self._path.stat().st_size == 0:  # SQLite would take it for a new database, and delete its log.
+            raise self._damaged("it is empty")
+        db = sqlite3.connect(f"{self._path.resolve().as_uri()}?mode=ro", uri=True)
+        db.text_factory = lambda text: text.decode(errors="replace")
+        try:
+            application, version = (
+                db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")
+            )
+            if application != APPLICATION:
+                raise self._damaged("it is not a journal")
+            if version > FORMAT:
+                raise JournalError(
+                    f"the journal {self._path} has format {version} and this client reads {FORMAT}: upgrade this client"
+                )
+            if db.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
+                raise self._damaged("it fails SQLite's check")
+            rows = db.execute("SELECT name, data, crc FROM entries").fetchall()
+        finally:
+            db.close()
+        # A flipped bit in a board would otherwise be handed in, and look like a forgery.
+        if not all(isinstance(data, bytes) and _check(str(name), data) == crc for name, data, crc in rows):
+            raise self._damaged("an entry fails its checksum")
+        return {name: data for name, data, _ in rows}
+
+    def _damaged(self, cause: str) -> JournalError:
+        return JournalError(
+            f"the journal {self._path} is damaged ({cause}) and has been left as it is; "
+            "move it away, with its -wal file if there is one, to start without it as the same player"
+        )
+
+
+def _create(path: Path) -> None:
+    """Made under another name, so that a crash cannot leave half a journal."""
+    draft = path.with_suffix(".new")
+    for leftover in (draft, Path(f"{draft}-wal"), Path(f"{path}-wal"), Path(f"{path}-shm")):
+        leftover.unlink(missing_ok=True)
+    draft.touch(0o600)
+    db = sqlite3.connect(draft)
+    db.executescript(f"""
+        PRAGMA synchronous = OFF;
+        PRAGMA application_id = {APPLICATION};
+        PRAGMA user_version = {FORMAT};
+        CREATE TABLE entries (name TEXT PRIMARY KEY, data BLOB NOT NULL, crc INTEGER NOT NULL) WITHOUT ROWID;
+        PRAGMA journal_mode = WAL;
+    """)
+    db.close()
+    draft.replace(path)
+
+
+def _check(name: str, data: bytes) -> int:
+    return zlib.crc32(data, zlib.crc32(name.encode()))

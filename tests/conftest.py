@@ -1,0 +1,28 @@
+import asyncio
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.harness import Network
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def temporary_home(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("GAMENET_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("GAMENET_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+async def network(tmp_path):
+    """See `tests.harness.Network`. An exception in a callback of the test's own loop fails the test too."""
+    failures = []
+    asyncio.get_running_loop().set_exception_handler(lambda _, context: failures.append(context))
+    network = Network(tmp_path)
+    yield network
+    await network.close()
+    assert not failures
