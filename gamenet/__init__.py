@@ -25,6 +25,7 @@ from gamenet.member.events import (
     Welcome,
     Withdrawn,
 )
+from gamenet.member.standings import Pairing, Standing, Tournament, TournamentNews
 from gamenet.net.client import Client, Receipt, connect
 from gamenet.net.errors import Error
 from gamenet.protocol.kinds import installed_rules
@@ -51,13 +52,17 @@ __all__ = [
     "GameInfo",
     "Joined",
     "Notice",
+    "Pairing",
     "PlayerInfo",
     "Position",
     "Receipt",
     "Refused",
     "Rejected",
     "Resumed",
+    "Standing",
     "Started",
+    "Tournament",
+    "TournamentNews",
     "Welcome",
     "Withdrawn",
     "connect",

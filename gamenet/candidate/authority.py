@@ -5,6 +5,7 @@ from typing import Any
 
 from gamenet.candidate.audience import Audiences
 from gamenet.candidate.challenges import Challenges
+from gamenet.candidate.director import Director
 from gamenet.candidate.effects import Consult
 from gamenet.candidate.games import GamePool
 from gamenet.candidate.lobby_feed import LobbyFeed
@@ -12,6 +13,7 @@ from gamenet.candidate.open_games import OpenGames
 from gamenet.candidate.players import Player, PlayerPool
 from gamenet.candidate.rebuild import Rebuilds
 from gamenet.candidate.reign import Reign
+from gamenet.candidate.tournaments import Tournaments
 from gamenet.candidate.witness import Witnesses
 from gamenet.protocol import limits
 from gamenet.protocol import messages as m
@@ -31,12 +33,18 @@ class Authority:
         self.rebuilds = Rebuilds(reign, players, games, audiences, witnesses)
         self._challenges = Challenges(reign, players, games, self.rebuilds)
         self._open_games = OpenGames(reign, players, feed)
-        self._timed = (games, self.rebuilds, self._open_games, audiences, feed)
+        self.tournaments = tournaments = Tournaments(
+            reign, players, lambda record: Director(record, reign, players, games, self.rebuilds, self._challenges)
+        )
+        games.on_ended.append(tournaments.ended)
+        self._timed = (games, self.rebuilds, self._open_games, tournaments, audiences, feed)
         self._handlers: dict[type[m.Message], Callable[[Player, Any], None]] = {
             **dict.fromkeys((m.Play, m.Decline, m.Resign, m.Draw), self._on_action),
+            **dict.fromkeys(m.TournamentCommand.__subclasses__(), tournaments.command),
             m.Accept: self._on_accept,
             m.Challenge: self._on_challenge,
             m.Claims: self._on_claims,
+            m.CreateTournament: tournaments.create,
             m.Join: self._open_games.join,
             m.Leave: self._on_leave,
             m.Name: self._on_name,
@@ -44,6 +52,7 @@ class Authority:
             m.Open: self._open_games.open,
             m.Ping: self._on_ping,
             m.Pong: self._on_pong,
+            m.TournamentCopy: tournaments.hand_in,
             m.Unobserve: self._on_unobserve,
             m.Withdraw: self._on_withdraw,
             **dict.fromkeys(m.Query.__subclasses__(), self._on_query),
@@ -116,6 +125,7 @@ class Authority:
         player = self.players.attach(link, package)
         self.last_package = self.reign.time.now
         self.rebuilds.refresh(player.key)
+        self.tournaments.attached(player)
         claimed = {claim.game for claim in package.claims}
         for record in self._games.records_of(player.key):
             self._witnesses.dismiss(record.id)

@@ -1,9 +1,10 @@
 """One candidate: the election decides its role, and it is then either a standby or has an `Authority`."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from random import Random
+from types import MappingProxyType
 
 from gamenet.candidate.authority import Authority, refusal_of
 from gamenet.candidate.config import Config
@@ -19,6 +20,7 @@ from gamenet.protocol.kinds import Kinds
 from gamenet.protocol.links import Caller, Effects, Endpoint, Link
 from gamenet.protocol.records import NO_TERM, Copy, Term
 from gamenet.protocol.tickets import NetworkKey, NewerFormat
+from gamenet.protocol.tournaments import TournamentRecord
 
 TAKEOVERS_KEPT = 20
 SWEEP_EVERY = 3600.0
@@ -34,8 +36,9 @@ class Candidate:
         now: float,
         stored: Iterable[Copy] = (),
         highest: Term = NO_TERM,
+        tournaments: Mapping[str, bytes] = MappingProxyType({}),
     ) -> None:
-        """`stored` are the live copies on this candidate's disk, and `highest` is the highest term there."""
+        """The last three are from this candidate's disk: live copies, the highest term, and sealed tournaments."""
         self.config, self._key, self._kinds, self._rng = config, key, kinds, rng
         self._effects = effects = Effects()
         self._time = time = SteadyTime(now, longest_gap=config.timeout / 2)
@@ -52,6 +55,9 @@ class Candidate:
         self._sweep_at = now
         self._lease = math.inf
         self.election.see(highest)
+        for id, ticket in tournaments.items():
+            if record := self._holdings.tournaments.open(m.TournamentCopy(id, ticket)):
+                self._holdings.tournaments.put(record)
         for copy in stored:
             self._holdings.live[copy.record.id] = copy
             self.election.see(copy.record.highest_term)
@@ -91,6 +97,12 @@ class Candidate:
         self._advance(now)
         if self._authority:
             self._authority.rebuilds.recalled(game, copy)
+            self._take_role()
+
+    def paired(self, asked: TournamentRecord, pairs: list[tuple[str, str]], now: float) -> None:
+        self._advance(now)
+        if self._authority:
+            self._authority.tournaments.paired(asked, pairs)
             self._take_role()
 
     def granted(self, number: int, until: float, now: float) -> None:
@@ -167,6 +179,10 @@ class Candidate:
             case m.Copies():
                 for copy in filter(None, map(self._holdings.open, message.copies)):
                     self._on_copy(copy)
+            case m.TournamentCopy() if record := self._holdings.tournaments.open(message):
+                self._holdings.keep_tournament(record, stream=self._authority is not None)
+                if self._authority:
+                    self._authority.tournaments.offer(record)
             case m.Reconcile():
                 self._effects.append(Consult(link, message))
             case m.Takeovers():

@@ -5,12 +5,21 @@ from typing import NamedTuple
 from gamenet.protocol.links import Link
 from gamenet.protocol.messages import Query, Reconcile, Takeover
 from gamenet.protocol.records import Copy, Term
+from gamenet.protocol.tournaments import TournamentRecord
 
 
 class Store(NamedTuple):
     """Merge these into the disk's copies. Nothing waits for it."""
 
     copies: list[Copy]
+
+
+class StoreTournament(NamedTuple):
+    """The latest replaces any before it."""
+
+    id: str
+    sealed: bytes
+    finished: bool
 
 
 class Recall(NamedTuple):
@@ -24,6 +33,12 @@ class Consult(NamedTuple):
 
     link: Link
     message: Query | Reconcile
+
+
+class PairRound(NamedTuple):
+    """Run `pairing.next_pairs` where it holds nothing up, and answer with `Candidate.paired`."""
+
+    record: TournamentRecord
 
 
 class Bid(NamedTuple):

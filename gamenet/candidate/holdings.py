@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, field
 from itertools import islice
 
-from gamenet.candidate.effects import Store
+from gamenet.candidate.effects import Store, StoreTournament
+from gamenet.candidate.shelf import TournamentShelf
 from gamenet.candidate.steady import SteadyTime
 from gamenet.protocol import limits
 from gamenet.protocol.bounded import Recent
@@ -13,6 +14,7 @@ from gamenet.protocol.links import Effects, Link
 from gamenet.protocol.messages import Copies, SealedCopy
 from gamenet.protocol.records import Copy, Term, verified
 from gamenet.protocol.tickets import NetworkKey, NewerFormat
+from gamenet.protocol.tournaments import TournamentRecord
 
 STREAM_EVERY = 0.05
 STORE_EVERY = 0.25
@@ -24,6 +26,7 @@ class Feed:
     """What one link has yet to be sent."""
 
     waiting: dict[str, None]
+    tournaments: dict[str, TournamentRecord]
     not_before: float
     sent: dict[str, tuple[Term, int]] = field(default_factory=dict)
     """By game: the stamp last sent, and how many moves the far end has of it."""
@@ -33,6 +36,7 @@ class Holdings:
     def __init__(self, key: NetworkKey, time: SteadyTime, effects: Effects) -> None:
         self._key, self._time, self._effects = key, time, effects
         self.live: dict[str, Copy] = {}
+        self.tournaments = TournamentShelf(key, time)
         self._finished: Recent[str, Copy] = Recent(limits.FINISHED_GAMES)
         self._feeds: dict[Link, Feed] = {}
         self._unstored: dict[str, Copy] = {}
@@ -68,6 +72,13 @@ class Holdings:
             self.keep(merged, stream=stream)
         return merged
 
+    def keep_tournament(self, record: TournamentRecord, *, stream: bool) -> None:
+        if merged := self.tournaments.put(record):
+            self._effects.append(StoreTournament(merged.id, self.tournaments.sealed(merged).ticket, merged.over))
+            for feed in self._feeds.values() if stream else ():
+                feed.tournaments[merged.id] = merged
+            self._stream_at = min(self._stream_at, self._time.now + STREAM_EVERY)
+
     def open(self, sealed: SealedCopy) -> Copy | None:
         try:
             record = self._key.tickets.open(sealed.ticket, sealed.game)
@@ -84,7 +95,7 @@ class Holdings:
         """Stream to these links and no others. A new one gets every live copy first, once `delay` is over."""
         if links != list(self._feeds):
             start = self._time.now + delay
-            self._feeds = {link: self._feeds.get(link) or Feed(dict.fromkeys(self.live), start) for link in links}
+            self._feeds = {link: self._feeds.get(link) or self._new_feed(start) for link in links}
             self._stream_at = min(self._stream_at, start)
 
     def drop_abandoned(self) -> list[str]:
@@ -101,7 +112,7 @@ class Holdings:
             for link, feed in self._feeds.items():
                 if now >= feed.not_before:
                     self._stream(link, feed, BATCH)
-                if feed.waiting:
+                if feed.waiting or feed.tournaments:
                     self._stream_at = min(self._stream_at, max(now + STREAM_EVERY, feed.not_before))
         if now >= self._store_at:
             self.store()
@@ -114,7 +125,12 @@ class Holdings:
             self._stream(link, feed, len(feed.waiting))
         self.store()
 
+    def _new_feed(self, start: float) -> Feed:
+        return Feed(dict.fromkeys(self.live), {record.id: record for record in self.tournaments.records()}, start)
+
     def _stream(self, link: Link, feed: Feed, most: int) -> None:
+        while feed.tournaments:
+            self._effects.send(link, self.tournaments.sealed(feed.tournaments.popitem()[1]))
         batch = []
         for game in list(islice(feed.waiting, most)):
             del feed.waiting[game]

@@ -48,6 +48,9 @@ class PlayerPool:
     def get(self, key: bytes) -> Player | None:
         return self._players.get(key)
 
+    def keys(self) -> list[bytes]:
+        return list(self._players)
+
     def at(self, link: Caller) -> Player | None:
         player = self._players.get(link.key)
         return player if player and player.link == link else None

@@ -36,6 +36,8 @@ class Rebuild:
     """Each member's own copy."""
     forgers: dict[bytes, None] = field(default_factory=dict)
     forked: bool = False
+    wanted: bool = False
+    """A tournament is waiting for its result."""
     obstacle: str | None = None
     """Why this candidate cannot host it."""
     recall_until: float = 0.0
@@ -69,6 +71,9 @@ class Rebuilds:
     def has(self, game: str) -> bool:
         return game in self._rebuilds
 
+    def wants(self, game: str) -> bool:
+        return game in self._rebuilds and self._rebuilds[game].wanted
+
     def records_of(self, key: bytes) -> list[Record]:
         return [best.record for game in self.games_of(key) if (best := self._rebuilds[game].best)]
 
@@ -83,6 +88,7 @@ class Rebuilds:
         self._add(rebuild, copy)
         if proposer:
             rebuild.answers.setdefault(proposer, None)
+        rebuild.wanted |= copy.record.stamp == NO_TERM and copy.record.tournament is not None
         self.review(rebuild.game)
 
     def await_for_observer(self, game: str, *, known: bool) -> None:
@@ -187,7 +193,7 @@ class Rebuilds:
         record, config, now = best.record, self._reign.config, self._reign.time.now
         keys = {seat: record.seats[seat].key for seat in record.in_play}
         present = [key for key in keys.values() if key in rebuild.answers and self._players.link(key)]
-        if record.result and not present:
+        if record.result and not present and not (rebuild.wanted and self._within_grace(rebuild)):
             # Only onlookers. Players who know better get a moment to say so.
             if not self._wait(rebuild, self._reign.began + config.settle):
                 self._show_result(rebuild, best)
@@ -218,6 +224,9 @@ class Rebuilds:
         else:
             absence = forfeited(record, unheard, "did not come back")._replace(rated=False)
             self._rule(rebuild, own, record.result or self._dispute(rebuild, record) or self._dated(absence))
+
+    def _within_grace(self, rebuild: Rebuild) -> bool:
+        return self._wait(rebuild, self._reign.began + self._reign.config.grace)
 
     def _own_copy(self, rebuild: Rebuild, best: Copy, present: list[bytes]) -> Copy:
         """Rule 5, own copy: a better copy may be from a branch that the unheard seat has seen overturned."""
@@ -258,7 +267,7 @@ class Rebuilds:
         observers = [key for key in self._audiences.observers(record.id) if record.seat_of(key) is None]
         self._close(rebuild)
         self._games.show_final(final, seated + observers)
-        if seated or record.id in self._reign.holdings.live or self._games.listed(record.id):
+        if seated or rebuild.wanted or record.id in self._reign.holdings.live or self._games.listed(record.id):
             self._reign.holdings.absorb(final, stream=True)
             self._games.announce_end(record)
         self._audiences.dismiss(record.id)

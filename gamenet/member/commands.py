@@ -1,6 +1,7 @@
 """What a user can do. Each command is checked as far as a member can, and raises `Refused` or returns its id."""
 
 from collections.abc import Sequence
+from typing import get_args
 
 from gamenet.member.effects import Answered
 from gamenet.member.events import Changed
@@ -8,11 +9,13 @@ from gamenet.member.following import Following
 from gamenet.member.games import Games, Held, challenge_of
 from gamenet.member.outbox import Entry, Outbox
 from gamenet.member.roster import Roster
+from gamenet.member.tournaments import KnownTournaments
 from gamenet.protocol import limits
 from gamenet.protocol import messages as m
 from gamenet.protocol.kinds import Kinds, rules_for
 from gamenet.protocol.links import Effects
 from gamenet.protocol.lobby import Presence
+from gamenet.protocol.tournaments import System
 from gamenet.rules import Options, Refused
 
 
@@ -25,10 +28,11 @@ class Commands:
         outbox: Outbox,
         roster: Roster,
         games: Games,
+        tournaments: KnownTournaments,
         effects: Effects,
     ) -> None:
         self._key, self._kinds, self._following, self._effects = key, kinds, following, effects
-        self._outbox, self._roster, self._games = outbox, roster, games
+        self._outbox, self._roster, self._games, self._tournaments = outbox, roster, games, tournaments
         self._invitations: set[str] = set()
 
     def player(self, nick: str) -> Presence:
@@ -119,6 +123,31 @@ class Commands:
         self._effects.append(Changed(game))
         if self._following.attached:
             self._following.send(m.Unobserve(game))
+
+    def create_tournament(
+        self, name: str, kind: str, system: System, rounds: int, openings: bool, options: Options, now: float
+    ) -> int:
+        if system not in get_args(System):
+            raise Refused(f"a tournament's system is {' or '.join(get_args(System))}")
+        if len(name) > limits.TOURNAMENT_NAME_CHARS:
+            raise Refused(f"a tournament's name may have {limits.TOURNAMENT_NAME_CHARS} characters at most")
+        if not 0 <= rounds <= limits.SWISS_ROUNDS:
+            raise Refused(f"a Swiss has 1 to {limits.SWISS_ROUNDS} rounds")
+        kind, options = self._game_setup(kind, options)
+        command = m.CreateTournament(self._outbox.new_id(), name, kind, system, rounds, bool(openings), options)
+        return self._outbox.put(command, f"create the tournament {name}", now)
+
+    def tournament(self, id: str, verb: str, text: str, now: float) -> int:
+        if (record := self._tournaments.records().get(id)) is None:
+            raise Refused(f"there is no tournament {id[:40]}")
+        if verb == "enter":
+            rules_for(self._kinds, record.kind, "this client")
+        command: m.Command
+        if verb in ("start", "cancel"):
+            command = (m.StartTournament if verb == "start" else m.CancelTournament)(self._outbox.new_id(), id)
+        else:
+            command = m.EnterTournament(self._outbox.new_id(), id, withdrawn=verb != "enter")
+        return self._outbox.put(command, text, now)
 
     def filled(self, filled: m.Filled, now: float) -> None:
         """Our open game is full: it becomes a challenge, which has the same id and so makes the same game."""

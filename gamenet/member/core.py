@@ -15,6 +15,7 @@ from gamenet.member.news import News
 from gamenet.member.outbox import Outbox
 from gamenet.member.roster import Roster
 from gamenet.member.tamper import Tamper
+from gamenet.member.tournaments import KnownTournaments
 from gamenet.protocol import messages as m
 from gamenet.protocol.codec import pages
 from gamenet.protocol.kinds import Kinds
@@ -50,7 +51,8 @@ class Member:
         self.roster = roster = Roster(key, news, effects)
         self.games = games = Games(key, kinds, tamper, outbox, news, effects)
         self.chat = ChatRoom(key, roster, following, effects)
-        self.commands = Commands(key, kinds, following, outbox, roster, games, effects)
+        self.tournaments = tournaments = KnownTournaments(effects, journaled.tournaments)
+        self.commands = Commands(key, kinds, following, outbox, roster, games, tournaments, effects)
         self._welcomed = self._leaving = self._stopped = False
         self._last_fault = ""
         self._resuming: set[str] = set()
@@ -64,8 +66,9 @@ class Member:
             m.Goodbye: lambda goodbye, now: self._stop(None),
             m.LobbyChanges: self._on_lobby,
             m.Ping: lambda ping, now: following.send(m.Pong(ping.token)),
-            m.Pong: lambda pong, now: games.authority_lived_until(pong.token),
+            m.Pong: self._on_pong,
             m.Refusal: lambda refusal, now: outbox.refused(refusal.id, refusal.reason, now),
+            m.TournamentUpdate: lambda update, now: tournaments.update(update),
             m.Update: self._on_update,
             m.Welcome: self._on_welcome,
             **dict.fromkeys(m.Reply.__subclasses__(), lambda reply, now: outbox.done(reply.id, reply)),
@@ -158,6 +161,8 @@ class Member:
         self.following.send(m.Package(term, self._started, first, self._badge, self._chat_port))
         for page in rest:
             self.following.send(m.Claims(page))
+        for copy in self.tournaments.copies():
+            self.following.send(copy)
 
     def _detach(self) -> None:
         self.outbox.detached()
@@ -170,10 +175,15 @@ class Member:
         self.following.confirmed(attached, now)
         self.outbox.attached(attached.rate, now)
         self.roster.grace = attached.grace
+        self.tournaments.attached(now + attached.grace)
         for game, observe in self.games.observing.items():
             self.following.send(replace(observe, known=observe.known or game in self.games.live))
         if self._leaving:
             self.following.send(m.Leave())
+
+    def _on_pong(self, pong: m.Pong, now: float) -> None:
+        self.games.authority_lived_until(pong.token)
+        self.tournaments.authority_lived_until(pong.token)
 
     def _on_lobby(self, changes: m.LobbyChanges, now: float) -> None:
         self.roster.receive(changes, now)

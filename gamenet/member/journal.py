@@ -8,10 +8,10 @@ from pydantic import TypeAdapter
 
 from gamenet.member.effects import Save
 from gamenet.protocol.codec import decode, encode
-from gamenet.protocol.messages import Command, Update
+from gamenet.protocol.messages import Command, TournamentUpdate, Update
 from gamenet.protocol.records import NO_TERM, Term
 
-_UPDATE = TypeAdapter(Update)
+_UPDATE, _TOURNAMENT = TypeAdapter(Update), TypeAdapter(TournamentUpdate)
 
 
 def save_term(term: Term, proof: bytes | None) -> Save:
@@ -24,6 +24,10 @@ def save_badge(badge: bytes | None) -> Save:
 
 def save_game(game: str, whole: Update | None) -> Save:
     return Save(f"game {game}", whole)
+
+
+def save_tournament(id: str, update: TournamentUpdate | None) -> Save:
+    return Save(f"tournament {id}", update)
 
 
 def save_command(command: Command, text: str) -> Save:
@@ -40,6 +44,7 @@ class Journaled:
     proof: bytes | None = None
     badge: bytes | None = None
     games: list[Update] = field(default_factory=list)
+    tournaments: list[TournamentUpdate] = field(default_factory=list)
     commands: list[tuple[Command, str]] = field(default_factory=list)
 
     @classmethod
@@ -53,6 +58,8 @@ class Journaled:
                     journaled.badge = badge
                 case "game", whole:
                     journaled.games.append(_UPDATE.validate_python(whole))
+                case "tournament", update:
+                    journaled.tournaments.append(_TOURNAMENT.validate_python(update))
                 case "command", [encoded, text] if isinstance(command := decode(encoded), Command):
                     journaled.commands.append((command, text))
         journaled.commands.sort(key=lambda entry: entry[0].id)

@@ -18,6 +18,7 @@ from gamenet.net.driver import CHAT_BYTES, Driver, now
 from gamenet.net.errors import Error
 from gamenet.net.home import Home, Profile, stranger
 from gamenet.net.locate import Located, locate
+from gamenet.net.tournaments import Tournaments
 from gamenet.protocol.codec import pack
 from gamenet.protocol.kinds import installed_rules
 from gamenet.protocol.lobby import nickname
@@ -73,6 +74,7 @@ class Client:
             tamper=tamper,
         )
         self._commands = self._member.commands
+        self.tournaments = Tournaments(self._member, self._command)
         self._looking: asyncio.TimerHandle | None = None
         self._driver.start(self._member)
         self._look()

@@ -14,12 +14,13 @@ from pathlib import Path
 import zmq
 
 from gamenet.candidate import Candidate, Config
-from gamenet.candidate.effects import Consult, Rebuilt, Recall, RoleChanged, Store, Trouble
+from gamenet.candidate.effects import Consult, PairRound, Rebuilt, Recall, RoleChanged, Store, Trouble
 from gamenet.net.addresses import FIRST_PORT, Address, Invite
 from gamenet.net.disk import Disk
 from gamenet.net.driver import Driver, now
 from gamenet.net.errors import Error
 from gamenet.net.home import Home, Running
+from gamenet.net.pairing import Pairer
 from gamenet.protocol.kinds import installed_rules
 from gamenet.protocol.tickets import NetworkKey
 
@@ -61,6 +62,8 @@ class Server:
             stack.callback(disk.close)
             self.core = Candidate(config, key, installed_rules(), random.SystemRandom(), now(), disk.live, disk.highest)
             disk.start(self._driver, self.core)
+            self._pairer = Pairer(self._driver, self.core)
+            stack.callback(self._pairer.close)
             self._driver.start(self.core)
             for address in self._peers or [candidate.address for candidate in running]:
                 self.learn(address)
@@ -104,6 +107,8 @@ class Server:
                     "%s rebuilt term %d: %d players, %d games resumed, %d cancelled, %d adjourned, in %.1f ms",
                     *(name, took.term, took.players, took.resumed, took.cancelled, took.adjourned, took.ms),
                 )
+            case PairRound(record):
+                self._pairer.pair(record)
             case Trouble(text):
                 log.warning("%s", text)
 

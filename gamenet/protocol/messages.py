@@ -8,6 +8,7 @@ from pydantic import Field
 from gamenet.protocol import limits
 from gamenet.protocol.lobby import Change, Listing
 from gamenet.protocol.records import Clock, Move, Result, Seat, Term
+from gamenet.protocol.tournaments import System, TournamentRecord
 
 Count: TypeAlias = Annotated[int, Field(ge=0, lt=1 << 62)]
 Key: TypeAlias = Annotated[bytes, Field(min_length=32, max_length=32)]
@@ -182,6 +183,38 @@ class Withdraw(Command):
     game: Word
 
 
+class CreateTournament(Command):
+    name: str
+    kind: Word
+    system: System
+    rounds: Count
+    openings: bool
+    options: dict[str, str]
+
+
+class TournamentCommand(Command):
+    tournament: Word
+
+
+class EnterTournament(TournamentCommand):
+    withdrawn: bool = False
+
+
+class StartTournament(TournamentCommand):
+    pass
+
+
+class CancelTournament(TournamentCommand):
+    pass
+
+
+class TournamentCopy(Message):
+    """Follows a package. Candidates send them to each other too."""
+
+    tournament: Word
+    ticket: bytes
+
+
 class Query(Command):
     """A question for the archive, which has messages of its own. Answered by a `Reply` or a `Refusal`."""
 
@@ -294,6 +327,12 @@ class Gone(Message):
 
     game: str
     reason: str
+
+
+class TournamentUpdate(Message):
+    record: TournamentRecord
+    ticket: bytes | None = None
+    """For its organiser and entrants."""
 
 
 class Done(Message):

@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from pydantic import TypeAdapter
 
 from gamenet.protocol.records import Copy, Record, Term, merge
+from gamenet.protocol.tournaments import TournamentRecord
 
 FORMAT = 1
 T = TypeVar("T")
@@ -51,7 +52,7 @@ class Seal(Generic[T]):
 
     def seal(self, value: T, subject: str = "") -> bytes:
         head = bytes([FORMAT])
-        return head + self._cipher.encrypt(msgpack.packb(value), [head + subject.encode()])
+        return head + self._cipher.encrypt(msgpack.packb(value, default=vars), [head + subject.encode()])
 
     def open(self, sealed: bytes, subject: str = "") -> T | None:
         """The value, or None if this is damaged, from another network, or about another subject."""
@@ -64,7 +65,8 @@ class Seal(Generic[T]):
         return self._adapter.validate_python(msgpack.unpackb(plain))
 
 
-_RECORD, _TERM, _BADGE = TypeAdapter(Record), TypeAdapter(Term), TypeAdapter(Badge)
+_RECORD, _TOURNAMENT = TypeAdapter(Record), TypeAdapter(TournamentRecord)
+_TERM, _BADGE = TypeAdapter(Term), TypeAdapter(Badge)
 
 
 class NetworkKey:
@@ -76,6 +78,7 @@ class NetworkKey:
 
         self.curve = KeyPair.of(derive("curve", 32))
         self.tickets = Seal(derive("tickets", 64), _RECORD)
+        self.tournaments = Seal(derive("tournaments", 64), _TOURNAMENT)
         self.terms = Seal(derive("terms", 64), _TERM)
         self.badges = Seal(derive("badges", 64), _BADGE)
         self._ids = derive("ids", 32)

@@ -1,0 +1,99 @@
+"""Who meets whom in a tournament's next round. It can take seconds, so a server runs it in another process."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
+from typing import TypeAlias
+
+import networkx
+
+from gamenet.protocol.tournaments import TournamentRecord, tallies
+
+Pair: TypeAlias = tuple[str, str]
+"""Two handles. The first has the first seat."""
+BYE = ""
+NEIGHBOURS = 48
+"""A Swiss first tries only opponents within this many places, which is far quicker and nearly always enough."""
+
+
+class History:
+    def __init__(self, record: TournamentRecord) -> None:
+        self.met: set[frozenset[str]] = set()
+        self._seats: dict[str, list[int]] = defaultdict(list)
+        for board in record.boards():
+            self.met.add(frozenset((board.first, board.second)))
+            self._seats[board.first].append(1)
+            self._seats[board.second].append(-1)
+
+    def fresh(self, players: Sequence[str]) -> list[Pair]:
+        return [pair for pair in combinations(players, 2) if frozenset(pair) not in self.met]
+
+    def lean(self, player: str) -> int:
+        """Above 0 if it is owed the second seat: by its balance first, then by its latest game."""
+        seats = self._seats[player]
+        return 2 * sum(seats) + (seats[-1] if seats else 0)
+
+    def seated(self, pair: Pair) -> Pair:
+        first, second = pair
+        return (first, second) if self.lean(first) <= self.lean(second) else (second, first)
+
+
+def next_pairs(record: TournamentRecord) -> list[Pair]:
+    """Nobody meets anyone twice. With no pairs, the tournament is over."""
+    history = History(record)
+    return _swiss(record, history) if record.system == "swiss" else _round_robin(record, history)
+
+
+def _round_robin(record: TournamentRecord, history: History) -> list[Pair]:
+    """The starters follow the circle method. Latecomers meet whoever is free, in extra rounds if need be."""
+    playing = record.playing
+    starters = playing
+    if record.rounds:
+        opening = record.rounds[0]
+        starters = sorted({*opening.resting, *(h for board in opening.boards for h in (board.first, board.second))})
+    scheduled = _circle(starters, len(record.rounds))
+    pairs = [pair for pair in scheduled if set(pair) <= set(playing) and frozenset(pair) not in history.met]
+    free = [player for player in playing if not any(player in pair for pair in pairs)]
+    owed = {player: sum(player in pair for pair in history.fresh(playing)) for player in free}
+    return pairs + [history.seated(pair) for pair in _match(history.fresh(free), lambda a, b: -owed[a] - owed[b])]
+
+
+def _circle(players: list[str], round: int) -> list[Pair]:
+    *ring, pivot = [*players, BYE] if len(players) % 2 else players
+    if round >= len(ring):
+        return []
+    pairs = [(ring[round], pivot) if round % 2 else (pivot, ring[round])]
+    for step in range(1, len(ring) // 2 + 1):
+        up, down = ring[(round + step) % len(ring)], ring[(round - step) % len(ring)]
+        pairs.append((up, down) if step % 2 else (down, up))
+    return pairs
+
+
+def _swiss(record: TournamentRecord, history: History) -> list[Pair]:
+    tally = tallies(record)
+    ranked = sorted(record.playing, key=lambda player: tally[player].order, reverse=True)
+    place = {player: index for index, player in enumerate(ranked)}
+    lean = {player: history.lean(player) for player in ranked}
+
+    def cost(first: str, second: str) -> int:
+        """In falling order of weight: a second bye, a third more of one seat, unequal points, a repeated seat."""
+        if second == BYE:
+            return 10**12 * tally[first].byes + 10**4 * tally[first].points ** 2 + len(ranked) - place[first]
+        clash = min(abs(lean[first]), abs(lean[second])) if lean[first] * lean[second] > 0 else 0
+        return 10**9 * (clash > 3) + 10**4 * (tally[first].points - tally[second].points) ** 2 + 300 * clash
+
+    fresh = history.fresh(ranked)
+    byes = [(player, BYE) for player in ranked] if len(ranked) % 2 else []
+    pairs = _match([(a, b) for a, b in fresh if place[b] - place[a] <= NEIGHBOURS] + byes, cost)
+    if 2 * len(pairs) < len(ranked):
+        pairs = _match(fresh + byes, cost)
+    return [history.seated(pair) for pair in pairs if BYE not in pair]
+
+
+def _match(allowed: Iterable[Pair], cost: Callable[[str, str], int]) -> list[Pair]:
+    """As many pairs as can be had, at the least cost, in the order in which they were allowed."""
+    allowed = list(allowed)
+    graph: networkx.Graph[str] = networkx.Graph()
+    graph.add_weighted_edges_from((first, second, 10**15 - cost(first, second)) for first, second in allowed)
+    chosen = set(map(frozenset, networkx.max_weight_matching(graph, maxcardinality=True)))
+    return [pair for pair in allowed if frozenset(pair) in chosen]

@@ -1,0 +1,205 @@
+"""The authority's tournaments: members' commands on them, and getting their records to all who hold or watch them."""
+
+import math
+from collections.abc import Callable
+
+from gamenet.candidate.challenges import first_record
+from gamenet.candidate.director import Director
+from gamenet.candidate.players import Player, PlayerPool
+from gamenet.candidate.reign import Reign
+from gamenet.protocol import limits
+from gamenet.protocol import messages as m
+from gamenet.protocol.records import Record, Seat
+from gamenet.protocol.tournaments import Entrant, TournamentRecord, merge
+from gamenet.rules import Refused
+
+REVIEW_EVERY = 0.2
+
+
+class Tournaments:
+    def __init__(self, reign: Reign, players: PlayerPool, direct: Callable[[TournamentRecord], Director]) -> None:
+        self._reign, self._players, self._direct = reign, players, direct
+        self._directors: dict[str, Director] = {}
+        self._published: dict[str, TournamentRecord] = {}
+        self._newcomers: dict[bytes, None] = {}
+        self._early: dict[bytes, list[m.TournamentCommand]] = {}
+        self._review_at = math.inf
+        for record in reign.holdings.tournaments.records():
+            self.offer(record)
+
+    def offer(self, record: TournamentRecord, holder: bytes | None = None) -> Director:
+        if director := self._directors.get(record.id):
+            merged = merge(director.record, record)
+            director.record = director.record if merged == director.record else merged
+        else:
+            director = self._directors[record.id] = self._direct(record)
+        director.heard.update([holder] if holder else [])
+        self._review_at = min(self._review_at, self._reign.time.now + REVIEW_EVERY)
+        return director
+
+    def attached(self, player: Player) -> None:
+        self._early.pop(player.key, None)
+        if self._directors:
+            self._newcomers[player.key] = None
+            self._review_at = min(self._review_at, self._reign.time.now + REVIEW_EVERY)
+
+    def hand_in(self, player: Player, copy: m.TournamentCopy) -> None:
+        record = self._reign.holdings.tournaments.open(copy)
+        if record and player.key in record.holders:
+            self.offer(record, player.key)
+
+    def create(self, player: Player, command: m.CreateTournament) -> None:
+        id = self._reign.key.name(player.key, command.id)
+        if id not in self._directors:
+            self.offer(self._first_record(id, player, command), player.key)
+        self._answer(player, command, self._directors[id])
+
+    def command(self, player: Player, command: m.TournamentCommand) -> None:
+        director = self._directors.get(command.tournament)
+        if player.key in self._early or (director is None and self._hoping()):
+            # Its holders may not have reported yet. The member's later commands wait behind this one.
+            if len(early := self._early.setdefault(player.key, [])) >= limits.OUTBOX:
+                raise Refused("too many commands are waiting for their tournament")
+            early.append(command)
+            self._review_at = min(self._review_at, self._reign.time.now + REVIEW_EVERY)
+            return
+        if director is None:
+            raise Refused("there is no such tournament")
+        if isinstance(command, m.EnterTournament):
+            self._enter(player, command, director)
+        elif player.key != director.record.organiser.key:
+            raise Refused(f"only {director.record.organiser.nick}, the organiser, can do that")
+        elif isinstance(command, m.StartTournament):
+            self._start(command, director)
+        elif director.record.finished:
+            raise Refused("that tournament is over")
+        else:
+            director.change(cancelled=True)
+        self._answer(player, command, director)
+
+    def ended(self, game: Record) -> None:
+        if director := self._directors.get(game.tournament or ""):
+            director.ended(game)
+            self._review_at = min(self._review_at, self._reign.time.now + REVIEW_EVERY)
+
+    def paired(self, asked: TournamentRecord, pairs: list[tuple[str, str]]) -> None:
+        if director := self._directors.get(asked.id):
+            director.paired(asked, pairs)
+            self._review(director)
+
+    def next_deadline(self) -> float:
+        return self._review_at
+
+    def tick(self) -> None:
+        if self._reign.time.now < self._review_at:
+            return
+        self._retry_early()
+        for director in self._directors.values():
+            self._review(director)
+        kept = self._reign.holdings.tournaments
+        for id in [id for id in self._directors if id not in kept]:
+            del self._directors[id], self._published[id]
+        for record in self._published.values() if self._newcomers else ():
+            self._show(record, list(self._newcomers))
+        self._newcomers = {}
+        running = any(d.record.started and not d.record.over for d in self._directors.values())
+        self._review_at = self._reign.time.now + REVIEW_EVERY if running or self._early else math.inf
+
+    def _review(self, director: Director) -> None:
+        # A round's pairings reach its players before its games do, so whoever holds a game holds the round.
+        self._publish(director)
+        director.review()
+        self._publish(director)
+
+    def _publish(self, director: Director) -> None:
+        record = director.record
+        if self._published.get(record.id) is not record:
+            self._published[record.id] = record
+            self._reign.holdings.keep_tournament(record, stream=True)
+            self._show(record, self._players.keys())
+
+    def _show(self, record: TournamentRecord, keys: list[bytes]) -> None:
+        holders = set(record.holders)
+        ticket = self._reign.holdings.tournaments.sealed(record).ticket
+        self._players.send([key for key in keys if key in holders], m.TournamentUpdate(record, ticket))
+        self._players.send([key for key in keys if key not in holders], m.TournamentUpdate(record))
+
+    def _answer(self, player: Player, command: m.Command, director: Director) -> None:
+        """With a copy, so that what a member has seen confirmed outlives this authority."""
+        self._show(director.record, [player.key])
+        self._players.send([player.key], m.Done(command.id, director.record.id))
+        self._review_at = min(self._review_at, self._reign.time.now + REVIEW_EVERY)
+
+    def _hoping(self) -> bool:
+        return self._reign.time.now < self._reign.began + self._reign.config.grace
+
+    def _retry_early(self) -> None:
+        early, self._early = self._early, {}
+        for key, commands in early.items():
+            for command in commands if (player := self._players.get(key)) and player.link else ():
+                try:
+                    assert player
+                    self.command(player, command)
+                except Refused as refusal:
+                    self._players.send([key], m.Refusal(command.id, str(refusal)))
+
+    def _first_record(self, id: str, player: Player, command: m.CreateTournament) -> TournamentRecord:
+        organiser, name = Seat(player.key, player.nick or ""), " ".join(command.name.split())
+        live = [director.record for director in self._directors.values() if not director.record.over]
+        if len(live) >= limits.TOURNAMENTS:
+            raise Refused(f"the network has {limits.TOURNAMENTS} tournaments going, which is the limit")
+        if sum(record.organiser.key == player.key for record in live) >= limits.TOURNAMENTS_PER_MEMBER:
+            raise Refused(f"you may organise {limits.TOURNAMENTS_PER_MEMBER} tournaments at once at most")
+        if not 0 < len(name) <= limits.TOURNAMENT_NAME_CHARS or not name.isprintable():
+            raise Refused(f"a tournament's name is 1 to {limits.TOURNAMENT_NAME_CHARS} printable characters")
+        if command.rounds > limits.SWISS_ROUNDS or (command.rounds and command.system != "swiss"):
+            raise Refused(f"only a Swiss has a chosen number of rounds, of {limits.SWISS_ROUNDS} at most")
+        trial = first_record(self._reign, id, command.kind, [organiser] * 2, command.options)
+        if trial.options != command.options or sum(map(len, command.options.values())) > 1000:
+            raise Refused("a tournament's options are public, and short")
+        if command.openings:
+            if not (deck := self._reign.kinds[command.kind].openings()):
+                raise Refused(f"{command.kind} has no openings to draw")
+            first_record(self._reign, id, command.kind, [organiser] * 2, {**command.options, **deck[0]})
+        return TournamentRecord(
+            id=id,
+            name=name,
+            kind=command.kind,
+            organiser=organiser,
+            system=command.system,
+            openings=command.openings,
+            options=command.options,
+            planned=command.rounds,
+            time_ms=self._reign.time.unix_ms,
+            entrants={},
+            rounds=(),
+            scores={},
+        )
+
+    def _enter(self, player: Player, command: m.EnterTournament, director: Director) -> None:
+        record, handle = director.record, self._reign.key.name("entrant", player.key)
+        known = record.entrants.get(handle)
+        if known and known.command >= command.id:
+            return
+        if record.over:
+            raise Refused("that tournament is over")
+        if known is None:
+            most = limits.SWISS_ENTRANTS if record.system == "swiss" else limits.ROUND_ROBIN_ENTRANTS
+            if command.withdrawn:
+                raise Refused("you have not entered that tournament")
+            if len(record.entrants) >= most:
+                raise Refused(f"that tournament is full: it takes {most} players")
+        director.heard.add(player.key)
+        entrant = Entrant(command.id, command.withdrawn, Seat(player.key, player.nick or ""))
+        director.change(entrants=record.entrants | {handle: entrant})
+
+    def _start(self, command: m.StartTournament, director: Director) -> None:
+        record = director.record
+        if record.started == command.id:
+            return
+        if record.started or record.over:
+            raise Refused(f"that tournament {'is over' if record.over else 'has started already'}")
+        if len(record.playing) < 2:
+            raise Refused("a tournament needs two players to start")
+        enough = math.ceil(math.log2(len(record.playing))) if record.system == "swiss" else 0
+        director.change(started=command.id, planned=record.planned or enough)

@@ -1,0 +1,63 @@
+"""The tournaments that this member knows of, and its sealed copies of those that it has a part in."""
+
+from dataclasses import replace
+
+from gamenet.member.events import Changed
+from gamenet.member.journal import save_tournament
+from gamenet.member.standings import TournamentNews, state_of, view_of
+from gamenet.protocol import limits
+from gamenet.protocol.links import Effects
+from gamenet.protocol.messages import TournamentCopy, TournamentUpdate
+from gamenet.protocol.tournaments import TournamentRecord, merge
+
+
+class KnownTournaments:
+    def __init__(self, effects: Effects, journaled: list[TournamentUpdate]) -> None:
+        self._effects = effects
+        self._known = {update.record.id: update for update in journaled}
+        self._unconfirmed: dict[str, float] = {}
+
+    def records(self) -> dict[str, TournamentRecord]:
+        return {id: update.record for id, update in self._known.items()}
+
+    def copies(self) -> list[TournamentCopy]:
+        return [TournamentCopy(id, update.ticket) for id, update in self._known.items() if update.ticket]
+
+    def attached(self, give_up_at: float) -> None:
+        self._unconfirmed = dict.fromkeys(self._known, give_up_at)
+
+    def authority_lived_until(self, time: float) -> None:
+        for id in [id for id, give_up_at in self._unconfirmed.items() if give_up_at < time]:
+            self._forget(id)
+            self._effects.append(Changed())
+
+    def update(self, update: TournamentUpdate) -> None:
+        record, held = update.record, self._known.get(update.record.id)
+        self._unconfirmed.pop(record.id, None)
+        # An authority that has not yet merged our copy must not replace it with an older one.
+        if held and held.ticket and replace(merge(record, held.record), time_ms=record.time_ms) != record:
+            return
+        if update == held:
+            return
+        self._known[record.id] = update
+        if update.ticket:
+            self._effects.append(save_tournament(record.id, update))
+        self._report(held.record if held else None, record)
+        over = sorted((known.record.time_ms, id) for id, known in self._known.items() if known.record.over)
+        for _, id in over[: -limits.FINISHED_TOURNAMENTS]:
+            self._forget(id)
+
+    def _report(self, before: TournamentRecord | None, record: TournamentRecord) -> None:
+        if before is None:
+            if state_of(record) == "open":
+                self._effects.append(TournamentNews(view_of(record), "created"))
+        elif record.over and not before.over:
+            self._effects.append(TournamentNews(view_of(record), "finished" if record.finished else "cancelled"))
+        elif len(record.rounds) > len(before.rounds):
+            self._effects.append(TournamentNews(view_of(record), "round"))
+        self._effects.append(Changed())
+
+    def _forget(self, id: str) -> None:
+        self._unconfirmed.pop(id, None)
+        if self._known.pop(id).ticket:
+            self._effects.append(save_tournament(id, None))

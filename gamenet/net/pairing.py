@@ -1,0 +1,59 @@
+"""Pairs a tournament's round in a process of its own, so that no game waits for it."""
+
+import asyncio
+import logging
+import sys
+from contextlib import suppress
+
+import msgpack
+from pydantic import TypeAdapter
+
+from gamenet.candidate import Candidate
+from gamenet.net.driver import Driver
+from gamenet.protocol.codec import pack
+from gamenet.protocol.tournaments import TournamentRecord
+
+
+class Pairer:
+    def __init__(self, driver: Driver, core: Candidate) -> None:
+        self._driver, self._core = driver, core
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def pair(self, record: TournamentRecord) -> None:
+        task = asyncio.create_task(self._pair(record))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    async def _pair(self, record: TournamentRecord) -> None:
+        if (pairs := await _pair_elsewhere(record)) is None:
+            logging.getLogger("gamenet").warning("pairing tournament %s failed, and will be tried again", record.id)
+        else:
+            self._driver.call(lambda now: self._core.paired(record, pairs, now))
+
+
+async def _pair_elsewhere(record: TournamentRecord) -> list[tuple[str, str]] | None:
+    """None if the process failed."""
+    pipe = asyncio.subprocess.PIPE
+    try:
+        child = await asyncio.create_subprocess_exec(sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe)
+    except OSError:
+        return None
+    try:
+        output, _ = await child.communicate(pack(record))
+    finally:
+        with suppress(ProcessLookupError):
+            child.kill()
+    return [(first, second) for first, second in msgpack.unpackb(output)] if child.returncode == 0 else None
+
+
+if __name__ == "__main__":
+    from gamenet.candidate.pairing import next_pairs
+
+    # Its server may have been killed meanwhile, and then there is nobody to tell.
+    with suppress(KeyboardInterrupt, BrokenPipeError, ValueError), open(1, "wb", buffering=0) as answer:
+        asked = TypeAdapter(TournamentRecord).validate_python(msgpack.unpackb(sys.stdin.buffer.read()))
+        answer.write(pack(next_pairs(asked)))

@@ -1,0 +1,72 @@
+"""`client.tournaments`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Literal
+
+from gamenet.member import Member
+from gamenet.member.standings import Tournament, view_of
+from gamenet.protocol.tournaments import TournamentRecord
+
+if TYPE_CHECKING:
+    from gamenet.net.client import Receipt
+
+
+class Tournaments:
+    """Iterate over it for every tournament that is going or has lately ended. Commands work as the client's do."""
+
+    def __init__(self, member: Member, command: Callable[[str, None, Callable[[float], int]], Receipt[Any]]) -> None:
+        self._member, self._commands, self._command = member, member.commands, command
+        self._views: dict[str, tuple[TournamentRecord, Tournament]] = {}
+
+    def __iter__(self) -> Iterator[Tournament]:
+        views = {}
+        for id, record in self._member.tournaments.records().items():
+            cached = self._views.get(id)
+            views[id] = cached if cached and cached[0] is record else (record, view_of(record))
+        self._views = views
+        return (view for _, view in views.values())
+
+    def get(self, tournament: str) -> Tournament | None:
+        return next((view for view in self if view.id == tournament), None)
+
+    def create(
+        self,
+        name: str,
+        kind: str,
+        /,
+        *,
+        system: Literal["swiss", "round-robin"] = "swiss",
+        rounds: int | None = None,
+        openings: bool = False,
+        **options: str,
+    ) -> Receipt[str]:
+        """You become its organiser, but not yet an entrant. The answer is its id.
+
+        With `openings`, each round draws one (for checkers, a three-move ballot) and is two games, one from each side.
+        `options`, such as `clock`, are those of every game.
+        """
+        return self._command(
+            f"create the tournament {name}",
+            None,
+            lambda now: self._commands.create_tournament(name, kind, system, rounds or 0, openings, options, now),
+        )
+
+    def enter(self, tournament: str) -> Receipt[str]:
+        """Also after the start, and after withdrawing: you are paired from the next round on."""
+        return self._tell(tournament, "enter")
+
+    def withdraw(self, tournament: str) -> Receipt[str]:
+        """You are paired no more. This round's games still count."""
+        return self._tell(tournament, "withdraw from")
+
+    def start(self, tournament: str) -> Receipt[str]:
+        return self._tell(tournament, "start")
+
+    def cancel(self, tournament: str) -> Receipt[str]:
+        return self._tell(tournament, "cancel")
+
+    def _tell(self, tournament: str, verb: str) -> Receipt[str]:
+        text = f"{verb} the tournament {tournament}"
+        return self._command(text, None, lambda now: self._commands.tournament(tournament, verb, text, now))
