@@ -1,0 +1,36 @@
+"""A server's log: one line an entry, as text or as JSON, whatever the entry quotes."""
+
+import json
+import logging
+from datetime import UTC, datetime
+from typing import Literal
+
+
+def printable(text: str) -> str:
+    """With line breaks, terminal escapes and the like spelt out."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+class TextLines(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        level = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
+        return f"{self.formatTime(record)} {level}{printable(record.message)}"
+
+
+class JsonLines(logging.Formatter):
+    """Includes whatever was logged with `extra={"fields": ...}`."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
+        entry = {"time": time, "level": record.levelname.lower(), "message": record.getMessage()}
+        if record.exc_info:
+            entry["exception"] = self.formatException(record.exc_info)
+        return json.dumps(entry | getattr(record, "fields", {}))
+
+
+def start_logging(format: Literal["text", "json"]) -> None:
+    """To standard error. Libraries are heard only when they warn."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines() if format == "json" else TextLines())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    logging.getLogger("gamenet").setLevel(logging.INFO)
