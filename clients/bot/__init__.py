@@ -1,0 +1,185 @@
+"""A computer player for every installed kind of game. It uses nothing but the public API."""
+
+import asyncio
+import logging
+from collections import deque
+from contextlib import closing, suppress
+from random import Random
+
+import gamenet
+from clients.bot.thinker import Thinker, ThinkerError
+from gamenet.rules import Board, Effort
+
+__all__ = ["play"]
+
+REMEMBERED_BOARDS = 100
+ATTEMPTS = 3
+"""It resigns when this many moves in one position have failed, so that nobody waits for it for ever."""
+
+log = logging.getLogger("gamenet.bot")
+
+
+async def play(
+    client: gamenet.Client,
+    *,
+    level: int | None = None,
+    delay: float = 0.0,
+    open_games: bool = False,
+    tournaments: bool = False,
+) -> None:
+    """Accept every challenge and play every game, until cancelled or the client stops. It reads the client's events.
+
+    `level` is capped at each kind's highest, and is by default half way up. `delay` is the seconds to wait before each
+    move. With `open_games` it joins every open game, and with `tournaments` it enters every tournament.
+    """
+    with closing(Thinker()) as thinker:
+        if level != 0:
+            with suppress(ThinkerError):
+                thinker.start()  # Now, so that no game's clock pays for it.
+        bot = _Bot(client, thinker, level, delay)
+        volunteer = _Volunteer(client, open_games, tournaments)
+        try:
+            for challenge in client.challenges:
+                bot.hear(challenge)
+            for position in client.positions:
+                bot.hear(position)
+            volunteer.look()
+            async for event in client:
+                bot.hear(event)
+                if isinstance(event, gamenet.TournamentNews) or event == gamenet.Changed():
+                    volunteer.look()
+                elif isinstance(event, gamenet.Failover):
+                    volunteer.forget_open_games()
+        finally:
+            bot.stop()
+
+
+class _Bot:
+    def __init__(self, client: gamenet.Client, thinker: Thinker, level: int | None, delay: float) -> None:
+        self._client, self._thinker, self._level, self._delay = client, thinker, level, delay
+        self._rng = Random()
+        self._boards: dict[str, deque[tuple[int, Board]]] = {}
+        self._turns: dict[str, asyncio.Task[None]] = {}
+        self._answers: dict[str, asyncio.Task[None]] = {}
+        self._thinking = asyncio.Lock()
+
+    def hear(self, event: gamenet.Event) -> None:
+        match event:
+            case gamenet.Challenged(game=game) if event.challenger != self._client.nick and game not in self._answers:
+                self._answers[game] = asyncio.create_task(self._answer(game))
+            case gamenet.Position(seat=int(), result=None):
+                boards = self._boards.setdefault(event.game, deque(maxlen=REMEMBERED_BOARDS))
+                if not boards or boards[-1][0] != event.seq:
+                    boards.append((event.seq, event.board))
+                self._consider(event.game)
+            case gamenet.Changed(game=str(game)):
+                self._consider(game)
+            case gamenet.Ended() | gamenet.Cancelled() if self._client.nick in event.players:
+                self._boards.pop(event.game, None)
+                log.info("game %s (%s) is over: %s", event.game, ", ".join(event.players), event.reason)
+            case gamenet.Notice():
+                log.warning("%r", event.text)
+
+    def stop(self) -> None:
+        for task in (*self._turns.values(), *self._answers.values()):
+            task.cancel()
+
+    async def _answer(self, game: str) -> None:
+        try:
+            await self._client.accept(game)
+        except gamenet.Refused:
+            if any(challenge.game == game for challenge in self._client.challenges):
+                self._client.decline(game)
+        except gamenet.Error:
+            pass  # The client has stopped, which ends `play` too.
+        finally:
+            del self._answers[game]
+
+    def _consider(self, game: str) -> None:
+        if game not in self._turns and self._on_turn(game):
+            self._turns[game] = asyncio.create_task(self._take_turns(game))
+
+    def _on_turn(self, game: str) -> gamenet.Position | None:
+        position = self._client.position(game)
+        return position if position and position.my_turn and position.rules else None
+
+    async def _take_turns(self, game: str) -> None:
+        failed: list[int] = []
+        try:
+            while position := self._on_turn(game):
+                if failed.count(position.seq) >= ATTEMPTS:
+                    await self._client.resign(game)
+                    return
+                await asyncio.sleep(min(self._delay, (_clock(position) or float("inf")) / 20))
+                # After a failure it plays at random: a rules' own computer player may be what is broken.
+                if not await self._move(game, 0 if position.seq in failed else self._level):
+                    failed.append(position.seq)
+        except (gamenet.Refused, gamenet.Error):
+            pass  # The game ended before the resignation, or the client has stopped.
+        finally:
+            del self._turns[game]
+
+    async def _move(self, game: str, level: int | None) -> bool:
+        """False if it failed."""
+        try:
+            if choice := await self._choose(game, level):
+                await self._client.move(game, choice[0], seq=choice[1])
+        except gamenet.Error:
+            raise
+        except Exception as error:  # Rules are anybody's code, and one game's must not stop the others.
+            if self._on_turn(game):
+                log.warning("could not move in game %s: %r", game, error)
+            return False
+        return True
+
+    async def _choose(self, game: str, level: int | None) -> tuple[str, int] | None:
+        """A move and the `seq` that it is for, or None if the turn has passed."""
+        position = self._on_turn(game)
+        if not position or not position.rules or position.seat is None:
+            return None
+        rules, seat = position.rules, position.seat
+        level = (rules.levels + 1) // 2 if level is None else min(level, rules.levels)
+        if level <= 0:
+            return rules.choose(position.board, seat, self._effort(position, 0)), position.seq
+        async with self._thinking:
+            # The clock has run while other games were thought about.
+            if not (position := self._on_turn(game)):
+                return None
+            effort = self._effort(position, level)
+            return await self._thinker.choose(position.kind, position.board, seat, effort), position.seq
+
+    def _effort(self, position: gamenet.Position, level: int) -> Effort:
+        earlier = [board for seq, board in self._boards.get(position.game, ()) if seq < position.seq]
+        return Effort(level, self._rng, _clock(position), position.increment, earlier)
+
+
+class _Volunteer:
+    """Asks once for a place in each open game and tournament whose rules it has."""
+
+    def __init__(self, client: gamenet.Client, open_games: bool, tournaments: bool) -> None:
+        self._client, self._open_games, self._tournaments = client, open_games, tournaments
+        self._joined: set[str] = set()
+        self._entered: set[str] = set()
+
+    def look(self) -> None:
+        client, kinds = self._client, gamenet.installed_rules()
+        if self._open_games:
+            games = [game for game in client.open_games if game.kind in kinds]
+            for game in games:
+                if game.game not in self._joined and client.nick not in game.players:
+                    client.join(game.game)
+            self._joined = {game.game for game in games}
+        if self._tournaments:
+            going = [each for each in client.tournaments if each.kind in kinds and each.state in ("open", "running")]
+            for each in going:
+                if each.id not in self._entered and client.nick not in each.entrants:
+                    client.tournaments.enter(each.id)
+            self._entered = {each.id for each in going}
+
+    def forget_open_games(self) -> None:
+        """A new authority lists them afresh, and may have refused a request that came before the listing."""
+        self._joined.clear()
+
+
+def _clock(position: gamenet.Position) -> float | None:
+    return position.clocks[position.seat] if position.clocks and position.seat is not None else None

@@ -1,0 +1,66 @@
+"""Runs `Rules.choose` in a process of its own, so that thinking never holds up the event loop."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from contextlib import suppress
+
+from gamenet.rules import Board, Effort
+
+PATIENCE = 60.0
+"""The seconds that one move may take in a game without clocks."""
+
+
+class ThinkerError(Exception):
+    """The process failed, or the rules raised."""
+
+
+class Thinker:
+    """Ask it one thing at a time. A process that has failed is replaced at the next question."""
+
+    def __init__(self) -> None:
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> subprocess.Popen[bytes]:
+        # Not asyncio's subprocesses, which the selector loop lacks on Windows. Its own session keeps Ctrl-C from it.
+        if self._child is None or self._child.poll() is not None:
+            self.close()
+            command, pipe = [sys.executable, "-P", "-m", "clients.bot.thinking"], subprocess.PIPE
+            try:
+                self._child = subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True)
+            except OSError as error:
+                raise ThinkerError(f"cannot start a process to think in: {error}") from None
+        return self._child
+
+    async def choose(self, kind: str, board: Board, seat: int, effort: Effort) -> str:
+        question = {
+            "kind": kind,
+            "board": board,
+            "seat": seat,
+            "seed": effort.rng.getrandbits(64),
+            "effort": {name: getattr(effort, name) for name in ("level", "clock", "increment", "earlier")},
+        }
+        child = self.start()
+        try:
+            async with asyncio.timeout(PATIENCE if effort.clock is None else max(effort.clock / 2, 1)):
+                answer = json.loads(await asyncio.to_thread(_exchange, child, json.dumps(question)))
+        except (OSError, ValueError):  # TimeoutError is an OSError.
+            self.close()
+            raise ThinkerError("the thinking process gave no answer") from None
+        if "error" in answer:
+            raise ThinkerError(answer["error"])
+        return str(answer["move"])
+
+    def close(self) -> None:
+        if self._child:
+            with suppress(OSError), self._child as child:
+                child.kill()
+            self._child = None
+
+
+def _exchange(child: subprocess.Popen[bytes], line: str) -> bytes:
+    assert child.stdin and child.stdout
+    child.stdin.write(f"{line}\n".encode())
+    child.stdin.flush()
+    return child.stdout.readline()
