@@ -63,6 +63,7 @@ class Games:
     def restore(self, whole: Update) -> None:
         if whole.setup:
             held = self._hold(whole, whole.setup)
+            held.earliest = None if whole.invited else whole
             self._shelve(held)
             self._outbox.used(whole.commands[held.seat or 0])
             if not whole.invited:

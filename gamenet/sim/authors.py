@@ -1,0 +1,92 @@
+"""For game authors: one call that tries their rules as the network would."""
+
+import json
+from collections.abc import Iterator
+from copy import deepcopy
+from random import Random
+from typing import Any
+
+import msgpack
+
+from gamenet.candidate.game import encode_state
+from gamenet.protocol import limits
+from gamenet.protocol.kinds import state_codec
+from gamenet.rules import Effort, Options, Rules
+from gamenet.sim.run import run
+
+
+class Problem(Exception):
+    pass
+
+
+def check_rules(rules: Rules[Any], options: Options | None = None, *, games: int = 10) -> list[str]:
+    """What is wrong with these rules, one line a problem. An empty list means that nothing was found.
+
+    It plays random games through `choose`, asking everything twice and passing every state through a ticket's encoding,
+    and then has the simulator play them while it kills servers and cuts the network.
+    """
+    options, problems = options or {}, []
+    for seed in range(games):
+        try:
+            for _ in zip(range(limits.MOVES_PER_GAME), _play(rules, options, seed), strict=False):
+                pass
+        except Problem as problem:
+            problems.append(str(problem))
+        except Exception as error:
+            problems.append(f"the rules raised {error!r}")
+    if not problems:
+        reports = (run(seed, kinds={"game": rules}, options=options) for seed in range(games))
+        problems = [f"in the simulator, {report.failure}" for report in reports if report.failure]
+    return list(dict.fromkeys(problems))
+
+
+def _play(rules: Rules[Any], options: Options, seed: int) -> Iterator[None]:
+    rng = Random(seed)
+    seats = rng.choice(rules.seats)
+    state = rules.start(seats, options, Random(seed))
+    if rules.start(seats, options, Random(seed)) != state:
+        raise Problem("start is not deterministic: take all chance from its rng")
+    while True:
+        twin = _through_a_ticket(rules, state)
+        shown = _shown(rules, state, seats)
+        if _shown(rules, state, seats) != shown:
+            raise Problem("view, turn or outcome is not deterministic: it gave two answers for one state")
+        if _shown(rules, twin, seats) != shown:
+            raise Problem("view, turn or outcome differs once the state has been through a ticket")
+        if rules.outcome(state):
+            return
+        if not (turn := sorted(rules.turn(state))):
+            raise Problem("nobody is on turn, and yet the game has no outcome")
+        seat = rng.choice(turn)
+        move = rules.parse(rules.choose(shown[0][seat], seat, Effort(0, rng)))
+        if rules.parse(move) != move:
+            raise Problem("parse changes its own result")
+        before = deepcopy(state)
+        after = rules.apply(state, seat, move)
+        if state != before:
+            raise Problem("apply changes the state that it is given: return a new one")
+        if rules.apply(twin, seat, move) != after:
+            raise Problem("apply is not deterministic: keep a seed in the state, and nothing outside it")
+        state = after
+        yield
+
+
+def _through_a_ticket(rules: Rules[Any], state: Any) -> Any:
+    try:
+        twin = state_codec(rules).validate_json(encode_state(rules, state))
+    except Exception as error:
+        raise Problem(f"the state does not survive a ticket: {str(error).splitlines()[0]}") from None
+    if twin != state:
+        raise Problem(f"the state does not survive a ticket: it is not what {type(state).__name__} declares")
+    return twin
+
+
+def _shown(rules: Rules[Any], state: Any, seats: int) -> tuple[list[Any], object, object]:
+    try:
+        views = [rules.view(state, seat) for seat in (*range(seats), None)]
+        boards = msgpack.unpackb(msgpack.packb(views))
+        json.dumps(boards)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise Problem(f"a view is not a JSON value: {error}") from None
+    outcome = rules.outcome(state)
+    return boards, outcome, None if outcome else sorted(rules.turn(state))

@@ -1,0 +1,96 @@
+"""Rules for the simulator: short games that have what real ones need, and in which every move can be told apart.
+
+A move is a token and a secret. The token goes into the move list and the board's digest. The secret stays in the state,
+where only its owner may see it.
+"""
+
+import zlib
+from collections.abc import Collection, Iterable
+from random import Random
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from gamenet.protocol.records import EJECTED
+from gamenet.rules import Board, Options, Outcome, Refused, Rules
+
+ILLEGAL = "illegal"
+
+
+class State(NamedTuple):
+    left: int
+    digest: int
+    playing: tuple[int, ...]
+    waiting: tuple[int, ...]
+    """The seats that have yet to move in this round."""
+    secrets: tuple[str, ...]
+    """Each seat's latest and, last, the house's."""
+
+
+def secret(owner: str) -> str:
+    return f"secret:{owner}:"
+
+
+def digest(tokens: Iterable[str], start: int = 0) -> int:
+    for token in tokens:
+        start = start if token == EJECTED else zlib.crc32(token.encode(), start)
+    return start
+
+
+class Duel(Rules[State]):
+    """Two seats, in turn."""
+
+    options = MappingProxyType({"moves": "How many moves the game lasts."})
+
+    def start(self, seats: int, options: Options, rng: Random) -> State:
+        everyone = tuple(range(seats))
+        return State(int(options.get("moves", 1000)), 0, everyone, everyone, (*[""] * seats, secret("house")))
+
+    def turn(self, state: State) -> Collection[int]:
+        return state.waiting[:1]
+
+    def apply(self, state: State, seat: int, move: str) -> State:
+        token, _, hidden = move.partition(" ")
+        if token.startswith(ILLEGAL):
+            raise Refused("that is against the rules")
+        return state._replace(
+            left=state.left - 1,
+            digest=digest([token], state.digest),
+            waiting=tuple(other for other in state.waiting if other != seat) or state.playing,
+            secrets=(*state.secrets[:seat], hidden, *state.secrets[seat + 1 :]),
+        )
+
+    def view(self, state: State, seat: int | None) -> Board:
+        return {"digest": state.digest, "mine": None if seat is None else state.secrets[seat]}
+
+    def outcome(self, state: State) -> Outcome | None:
+        if state.left > 0 and len(state.playing) > 1:
+            return None
+        return Outcome((state.playing[state.digest % len(state.playing)],), "played to the end")
+
+    def notate(self, state: State, seat: int, move: str) -> str:
+        return move.partition(" ")[0]
+
+    def openings(self) -> list[Options]:
+        return [{"moves": "2"}, {"moves": "3"}]
+
+
+class Bids(Duel):
+    """Everyone moves at once, round after round."""
+
+    seats = range(2, 4)
+
+    def turn(self, state: State) -> Collection[int]:
+        return state.waiting
+
+
+class Table(Duel):
+    """Up to four seats in turn, and the others play on when one leaves."""
+
+    seats = range(3, 5)
+
+    def eject(self, state: State, seat: int) -> State:
+        playing = tuple(other for other in state.playing if other != seat)
+        return state._replace(playing=playing, waiting=tuple(s for s in state.waiting if s != seat) or playing)
+
+
+KINDS: dict[str, Rules[Any]] = {"duel": Duel(), "bids": Bids(), "table": Table()}

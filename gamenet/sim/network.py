@@ -1,0 +1,246 @@
+"""A fake network with the habits of ZeroMQ over TCP, and the processes on it.
+
+A connection delivers in order. A cut holds its traffic back until it heals, and closes nothing. A break or a crash
+loses the tail of what is in flight. A dialled link reconnects by itself.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import count
+from typing import Any
+
+from gamenet.protocol.codec import decode, encode
+from gamenet.protocol.links import Caller, Core, Dial, Endpoint, HangUp, Link, Send
+from gamenet.protocol.messages import Beat, Message
+from gamenet.sim.timeline import Timeline
+
+PORT = 7700
+EPOCH = 1_800_000_000.0
+REDIAL_EVERY = 0.25
+
+_decode = lru_cache(64)(decode)  # Most messages go to several nodes.
+
+
+class End:
+    """One end of a connection, with what is on its way to it. None stands for the close."""
+
+    other: End
+
+    def __init__(self, node: Node, link: Link) -> None:
+        self.node, self.link = node, link
+        self.life = node.life
+        self.open = True
+        self.incoming: deque[tuple[float, bytes | None]] = deque()
+
+
+class Network:
+    def __init__(self, timeline: Timeline, delay: tuple[float, float]) -> None:
+        self.timeline, self.delay = timeline, delay
+        self.nodes: dict[str, Node] = {}
+        self.cuts: set[tuple[Node, Node]] = set()
+        self._held: dict[End, None] = {}
+        self._ids = count()
+
+    def cut(self, source: Node, *targets: Node, both_ways: bool = True) -> None:
+        self.timeline.note(f"CUT {source.name} {'<->' if both_ways else '->'} {' '.join(n.name for n in targets)}")
+        self.cuts.update((source, target) for target in targets)
+        self.cuts.update((target, source) for target in targets if both_ways)
+
+    def heal(self) -> None:
+        self.timeline.note("HEAL")
+        self.cuts.clear()
+        self.release()
+
+    def release(self) -> None:
+        held, self._held = self._held, {}
+        for end in held:
+            self.timeline.after(self._latency() * self.timeline.rng.choice((1, 1, 30)), self._deliver, end)
+
+    def connect(self, node: Node, endpoint: Endpoint, attempt: object) -> None:
+        if node.dialling.get(endpoint) is not attempt:
+            return
+        target = self.nodes.get(endpoint.address)
+        listens = target and target.core and target.key == endpoint.key and not (target.paused or node.paused)
+        if not (target and listens) or (node, target) in self.cuts or (target, node) in self.cuts:
+            self.timeline.after(REDIAL_EVERY, self.connect, node, endpoint, attempt)
+            return
+        near, far = End(node, endpoint), End(target, Caller(b"%d" % next(self._ids), node.key, node.name))
+        near.other, far.other = far, near
+        node.ends[near.link], target.ends[far.link] = near, far
+        node.call(lambda core, now: core.opened(endpoint, now))
+
+    def redial(self, node: Node, endpoint: Endpoint, delay: float) -> None:
+        attempt = node.dialling[endpoint] = object()
+        self.timeline.after(delay + 3 * self._latency(), self.connect, node, endpoint, attempt)
+
+    def send(self, sender: End, data: bytes | None) -> None:
+        end = sender.other
+        when = max(self.timeline.now + self._latency(), end.incoming[-1][0] if end.incoming else 0.0)
+        end.incoming.append((when, data))
+        self.timeline.at(when, self._deliver, end)
+
+    def close(self, end: End, *, lose: bool, tell: bool = True) -> None:
+        end.open = False
+        end.node.ends.pop(end.link, None)
+        if lose:
+            for _ in range(self.timeline.rng.randint(0, len(end.other.incoming))):
+                end.other.incoming.pop()
+        if tell:
+            self.send(end, None)
+
+    def snap(self, end: End) -> None:
+        """Break a connection, with messages in flight."""
+        self.timeline.note(f"BREAK {end.node.name} - {end.other.node.name}")
+        for side in (end, end.other):
+            for _ in range(self.timeline.rng.randint(0, len(side.incoming))):
+                side.incoming.pop()
+            self.send(side.other, None)
+
+    def _deliver(self, end: End) -> None:
+        node = end.node
+        while end.incoming and end.incoming[0][0] <= self.timeline.now:
+            if node.paused or (end.other.node, node) in self.cuts or (node.core is None and not end.open and node.off):
+                self._held[end] = None
+                return
+            data = end.incoming.popleft()[1]
+            if not end.open:
+                if data is not None and end.life != node.life:
+                    self.send(end, None)  # A machine that has been restarted resets what it does not know.
+            elif data is None:
+                self.close(end, lose=False, tell=False)
+                if isinstance(end.link, Endpoint):
+                    self.redial(node, end.link, 0.1)
+                node.call(lambda core, now: core.closed(end.link, now))
+            else:
+                node.receive(end, _decode(data))
+
+    def _latency(self) -> float:
+        low, high = self.delay
+        return low + (high - low) * self.timeline.rng.random() ** 3
+
+
+class Node:
+    """A machine, with its own clock, that runs one core at a time."""
+
+    def __init__(self, network: Network, name: str, key: bytes) -> None:
+        self.network, self.timeline, self.name, self.key = network, network.timeline, name, key
+        self.address = f"{name}:{PORT}"
+        network.nodes[self.address] = self
+        self.core: Any = None
+        self.life = 0
+        self.paused = self.off = False
+        self.rate, self.offset = 1.0, 0.0
+        self.sends_left = math.inf
+        """It crashes instead of making one more."""
+        self.ends: dict[Link, End] = {}
+        self.dialling: dict[Endpoint, object] = {}
+        self._wake_at = math.inf
+
+    @property
+    def now(self) -> float:
+        return EPOCH + self.offset + self.rate * self.timeline.now
+
+    def boot(self, core: Core) -> None:
+        self.timeline.note(f"START {self.name}")
+        self.core, self.paused, self.off, self.sends_left = core, False, False, math.inf
+        self.network.release()
+        self.call(lambda core, now: core.tick(now))
+
+    def crash(self, *, power_off: bool = False) -> None:
+        """A killed process has its connections closed. A machine that loses power says nothing."""
+        if self.core is None:
+            return
+        self.timeline.note(f"{'POWER OFF' if power_off else 'CRASH'} {self.name}")
+        self.core, self.paused, self.off, self._wake_at = None, False, power_off, math.inf
+        self.life += 1
+        self.dialling.clear()
+        for end in list(self.ends.values()):
+            self.network.close(end, lose=True, tell=not power_off)
+
+    def exit_after(self, delay: float) -> None:
+        life = self.life
+        self.timeline.after(delay, lambda: self.crash() if self.life == life else None)
+
+    def pause(self) -> None:
+        if self.core:
+            self.timeline.note(f"PAUSE {self.name}")
+            self.paused = True
+
+    def resume(self) -> None:
+        if self.paused:
+            self.timeline.note(f"RESUME {self.name}")
+            self.paused = False
+            self.network.release()
+            self._wake_at = self.timeline.now + self.timeline.rng.choice((0, self.network.delay[1]))
+            self.timeline.at(self._wake_at, self._wake, self._wake_at)
+
+    def receive(self, end: End, message: Message) -> None:
+        if self.timeline.trace and not isinstance(message, Beat):
+            self.timeline.note(f"{end.other.node.name} > {self.name}  {describe(message)}")
+        self.core.receive(end.link, message, self.now)
+        self.settle()
+
+    def call(self, function: Callable[[Any, float], Any]) -> Any:
+        try:
+            return function(self.core, self.now)
+        finally:
+            self.settle()
+
+    def settle(self) -> None:
+        """Carry out the core's effects, and set its alarm."""
+        while self.core and (effects := self.core.drain()):
+            self.perform([effect for effect in effects if type(effect) not in (Send, Dial, HangUp)])
+            for effect in effects:
+                if self.core and type(effect) is Send:
+                    self._send(effect)
+                elif self.core and type(effect) in (Dial, HangUp):
+                    self._dial(effect)
+        if self.core and (when := (self.core.next_deadline() - EPOCH - self.offset) / self.rate + 1e-6) < self._wake_at:
+            self._wake_at = when
+            self.timeline.at(when, self._wake, when)
+
+    def perform(self, effects: list[object]) -> None:
+        """Those that are not about links."""
+
+    def sending(self, message: Message, data: bytes, target: Node) -> None:
+        """Sees everything that leaves."""
+
+    def _send(self, send: Send) -> None:
+        data = encode(send.message)
+        for link in send.links:
+            self.sends_left -= not isinstance(send.message, Beat)
+            if self.sends_left < 0:
+                self.crash()
+                return
+            if end := self.ends.get(link):
+                self.sending(send.message, data, end.other.node)
+                self.network.send(end, data)
+
+    def _dial(self, effect: Dial | HangUp) -> None:
+        self.dialling.pop(effect.endpoint, None)
+        if end := self.ends.get(effect.endpoint):
+            self.network.close(end, lose=True)
+        if type(effect) is Dial:
+            self.network.redial(self, effect.endpoint, 0.0)
+
+    def _wake(self, when: float) -> None:
+        if when == self._wake_at and self.core and not self.paused:
+            self._wake_at = math.inf
+            self.core.tick(self.now)
+            self.settle()
+
+
+def describe(value: object) -> str:
+    """Short enough for a trace: no keys, tickets or empty fields."""
+    if isinstance(value, bytes):
+        return "#"
+    if hasattr(value, "__dataclass_fields__"):
+        fields = (f"{name}={describe(item)}" for name, item in vars(value).items() if item and name != "rules")
+        return f"{type(value).__name__}({' '.join(field for field in fields if not field.endswith('=#'))})"
+    if isinstance(value, tuple | list):
+        return f"[{' '.join(map(describe, value))}]"
+    return str(value)

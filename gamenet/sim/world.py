@@ -1,0 +1,84 @@
+"""Servers, players and the oracle on one fake network: the harness of random runs and scripted tests alike."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gamenet.candidate import Config
+from gamenet.member.events import Challenged, Position, Welcome
+from gamenet.member.tamper import Tamper
+from gamenet.protocol.kinds import Kinds
+from gamenet.protocol.tickets import NetworkKey
+from gamenet.sim.games import KINDS
+from gamenet.sim.network import Network
+from gamenet.sim.nodes import SECRET, Player, Server
+from gamenet.sim.oracle import Oracle
+from gamenet.sim.timeline import Timeline, Violation
+
+
+class World:
+    def __init__(
+        self,
+        seed: int = 0,
+        *,
+        kinds: Kinds = KINDS,
+        delay: tuple[float, float] = (0.001, 0.002),
+        trace: Callable[[str], None] | None = None,
+        **settings: Any,
+    ) -> None:
+        """`settings` are those of every candidate's `Config`."""
+        self.timeline = Timeline(seed, trace)
+        self.network = Network(self.timeline, delay)
+        self.config, self.kinds = Config("", (), **settings), kinds
+        self.network_key = NetworkKey(SECRET).curve.public
+        self.oracle = Oracle(self.timeline, self.config)
+        self.servers: list[Server] = []
+        self.players: list[Player] = []
+
+    @property
+    def authority(self) -> Server | None:
+        """That of the highest term."""
+        return max((server for server in self.servers if server.reigns), key=lambda s: s.reigns or (), default=None)
+
+    def add_server(self, name: str) -> Server:
+        """It is known to everyone who starts from now on, but not started."""
+        self.servers.append(Server(self, name))
+        return self.servers[-1]
+
+    def add_player(self, name: str, tamper: Tamper | None = None) -> Player:
+        self.players.append(Player(self, name, tamper))
+        self.oracle.players[self.players[-1].key] = self.players[-1]
+        return self.players[-1]
+
+    def run(self, seconds: float) -> None:
+        self.timeline.run(seconds)
+
+    def until(self, condition: Callable[[], object], seconds: float = 30.0) -> None:
+        if not self.timeline.run(seconds, condition):
+            raise Violation(f"what was waited for did not happen in {seconds:g} s")
+
+    def serve(self, names: str) -> list[Server]:
+        """Start a server for each letter, in that order of succession."""
+        servers = [self.add_server(name) for name in names]
+        for server in servers:
+            server.start()
+            self.run(2 * self.config.settle)
+        return servers
+
+    def join(self, name: str, tamper: Tamper | None = None) -> Player:
+        player = self.add_player(name, tamper)
+        player.start()
+        self.until(lambda: player.seen(Welcome))
+        self.run(0.1)
+        return player
+
+    def start_game(self, first: Player, *others: Player, kind: str = "duel", **options: str) -> str:
+        earlier = len(others[0].seen(Challenged))
+        first.do("challenge", [other.name for other in others], kind, options, 0)
+        self.until(lambda: len(others[0].seen(Challenged)) > earlier)
+        game = others[0].seen(Challenged)[-1].game
+        self.run(0.1)
+        for other in others:
+            other.do("accept", game)
+        self.until(lambda: all(player.seen(Position, game=game) for player in (first, *others)))
+        self.run(0.1)
+        return game
