@@ -28,6 +28,7 @@ from gamenet.member.events import (
 from gamenet.member.standings import Pairing, Standing, Tournament, TournamentNews
 from gamenet.net.client import Client, Receipt, connect
 from gamenet.net.errors import Error
+from gamenet.protocol.archive import FinishedGame, History, Leaderboard, Rating
 from gamenet.protocol.kinds import installed_rules
 from gamenet.protocol.messages import CandidateInfo
 from gamenet.rules import Refused
@@ -49,12 +50,16 @@ __all__ = [
     "Event",
     "Exited",
     "Failover",
+    "FinishedGame",
     "GameInfo",
+    "History",
     "Joined",
+    "Leaderboard",
     "Notice",
     "Pairing",
     "PlayerInfo",
     "Position",
+    "Rating",
     "Receipt",
     "Refused",
     "Rejected",

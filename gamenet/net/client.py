@@ -14,6 +14,7 @@ from gamenet.member.events import Challenged, Event, Failover, GameInfo, Notice,
 from gamenet.member.games import challenge_of
 from gamenet.member.journal import Journaled
 from gamenet.member.tamper import Tamper
+from gamenet.net.archive import Archive
 from gamenet.net.driver import CHAT_BYTES, Driver, now
 from gamenet.net.errors import Error
 from gamenet.net.home import Home, Profile, stranger
@@ -75,6 +76,7 @@ class Client:
         )
         self._commands = self._member.commands
         self.tournaments = Tournaments(self._member, self._command)
+        self.archive = Archive(self._member, self._command)
         self._looking: asyncio.TimerHandle | None = None
         self._driver.start(self._member)
         self._look()

@@ -6,6 +6,7 @@ from typing import TypeVar
 import msgpack
 from pydantic import TypeAdapter, ValidationError
 
+import gamenet.protocol.archive  # noqa: F401  (Defining its messages adds them to KINDS.)
 from gamenet.protocol import limits
 from gamenet.protocol.messages import KINDS, Message
 

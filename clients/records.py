@@ -1,0 +1,82 @@
+"""Finished games as people keep and study them: PDN text for checkers, and the boards of a replay."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from random import Random
+
+import gamenet
+from checkers import Checkers, pdn
+from gamenet.rules import Board, Refused
+
+_PAGE = 100
+
+
+def boards(game: gamenet.FinishedGame) -> list[Board]:
+    """What an observer saw at the start and after each move. Raises `Refused` if the game cannot be replayed."""
+    rules = gamenet.installed_rules().get(game.kind)
+    if rules is None or rules.version != game.rules_version:
+        raise Refused(f"this client lacks version {game.rules_version} of the rules of {game.kind}")
+    if not rules.replayable:
+        raise Refused(f"{game.kind} has secrets or chance in it, so its moves are not enough for a replay")
+    if len(game.moves) < game.seq:
+        raise Refused("every copy of that game's moves has been lost")
+    options = {name: value for name, value in game.options.items() if name != "clock"}
+    states = [rules.start(len(game.players), options, Random(0))]
+    for seat, move in game.moves:
+        left = rules.eject(states[-1], seat) if move == "(left)" else None
+        states.append(rules.apply(states[-1], seat, rules.parse(move)) if left is None else left)
+    return [rules.view(state, None) for state in states]
+
+
+def to_pdn(games: Iterable[gamenet.FinishedGame]) -> str:
+    """Text to be saved as UTF-8. A game whose moves are lost has just its tags. Raises `Refused` for another kind."""
+    return "".join(map(_pdn, games))
+
+
+async def game_pdn(client: gamenet.Client, game: str) -> str:
+    return to_pdn([await client.archive.game(game)])
+
+
+async def player_pdn(client: gamenet.Client, player: str | None = None) -> str:
+    """Every game of checkers of a nickname or an id, by default your own, the earliest first."""
+    page = await client.archive.history(player, kind="checkers", count=_PAGE)
+    games = list(page.games)
+    while page.more:
+        page = await client.archive.history(page.id, kind="checkers", before=games[-1].game, count=_PAGE)
+        games += page.games
+    if not games:
+        raise Refused(f"{page.nick} has not finished a game of checkers")
+    return to_pdn(reversed(games))
+
+
+async def tournament_pdn(client: gamenet.Client, tournament: str) -> str:
+    if not (games := await client.archive.tournament(tournament)):
+        raise Refused("no game of that tournament has finished")
+    return to_pdn(games)
+
+
+def _pdn(game: gamenet.FinishedGame) -> str:
+    if game.kind != "checkers":
+        raise Refused(f"PDN is for checkers, and {game.game} is a game of {game.kind}")
+    if game.rules_version != Checkers.version:
+        raise Refused(f"this client lacks version {game.rules_version} of the rules of checkers")
+    black, white = game.players
+    return pdn.write(
+        black=black,
+        white=white,
+        result=_result(game),
+        moves=[move for _, move in game.moves],
+        options=game.options,
+        event=game.event or "GameNet game",
+        round=game.round,
+        date=datetime.fromtimestamp(game.ended).date(),
+        termination=game.reason if len(game.moves) == game.seq else f"{game.reason} (the moves are lost)",
+    )
+
+
+def _result(game: gamenet.FinishedGame) -> str:
+    """A forger loses, as in the ratings and the standings."""
+    if game.blame:
+        honest = [seat for seat, nick in enumerate(game.players) if nick not in game.blame]
+        return pdn.result_of(honest) if honest else "0-0"
+    return pdn.result_of(None if game.cancelled else [game.players.index(nick) for nick in game.winners])

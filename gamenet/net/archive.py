@@ -1,0 +1,96 @@
+"""`client.archive`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from gamenet.member import Member
+from gamenet.protocol import archive as a
+from gamenet.protocol.archive import PAGE_ROWS, FinishedGame, History, Leaderboard
+from gamenet.protocol.kinds import installed_rules, rules_for
+from gamenet.protocol.lobby import nickname
+from gamenet.protocol.messages import Query
+from gamenet.rules import Refused
+
+
+class Archive:
+    """The network's finished games, and the ratings that follow from them.
+
+    A question waits out any failover. One that is refused raises `Refused`, and is a `Rejected` event too.
+    """
+
+    def __init__(self, member: Member, command: Callable[[str, None, Callable[[float], int]], Awaitable[Any]]) -> None:
+        self._member, self._command = member, command
+
+    async def leaderboard(self, kind: str, /, *, start: int = 0, count: int = 50) -> Leaderboard:
+        """Up to `count` players, leaving out the best `start`."""
+
+        def query(id: int) -> Query:
+            name = kind.strip().lower()
+            rules_for(installed_rules(), name, "this client")
+            if not 0 <= start < 1 << 31:
+                raise Refused("a leaderboard's rows are counted from 0")
+            return a.LeaderboardQuery(id, name, start, _rows(count))
+
+        reply: a.LeaderboardReply = await self._ask(f"ratings {kind}", query)
+        return reply.leaderboard
+
+    async def history(
+        self, player: str | None = None, /, *, kind: str | None = None, before: str | None = None, count: int = 20
+    ) -> History:
+        """Up to `count` of a player's games, the latest first, from those that ended before the game `before`.
+
+        `player` is an id or a nickname, by default yours. A nickname means whoever has it now or, if nobody does,
+        whoever last played under it.
+        """
+
+        def query(id: int) -> Query:
+            key, nick = self._identify(player)
+            return a.HistoryQuery(id, key, nick, _word(kind) if kind else None, before and _word(before), _rows(count))
+
+        reply: a.HistoryReply = await self._ask(f"history {player or self._member.nick}", query)
+        return reply.history
+
+    async def game(self, game: str, /) -> FinishedGame:
+        reply: a.GamesReply = await self._ask(f"look up {game}", lambda id: a.GameQuery(id, _word(game)))
+        return reply.games[0]
+
+    async def tournament(self, tournament: str, /) -> list[FinishedGame]:
+        """Its finished games, round by round. One that a player did not turn up for was never a game."""
+        games: list[FinishedGame] = []
+        while True:
+            reply: a.GamesReply = await self._ask(
+                f"look up the tournament {tournament}",
+                lambda id: a.TournamentQuery(id, _word(tournament), games[-1].game if games else None),
+            )
+            games += reply.games
+            if not reply.more:
+                return sorted(reversed(games), key=lambda game: game.round or 0)
+
+    def _ask(self, text: str, query: Callable[[int], Query]) -> Awaitable[Any]:
+        outbox = self._member.outbox
+        return self._command(text, None, lambda now: outbox.put(query(outbox.new_id()), text, now))
+
+    def _identify(self, player: str | None) -> tuple[bytes | None, str]:
+        if player is None:
+            return self._member.key, self._member.nick
+        if re.fullmatch("[0-9a-f]{64}", player.strip().lower()):
+            return bytes.fromhex(player.strip()), ""
+        nick = nickname(player)
+        present = self._member.roster.find(nick)
+        return (present.key, present.nick or nick) if present else (None, nick)
+
+
+def _rows(count: int) -> int:
+    if not 1 <= count <= PAGE_ROWS:
+        raise Refused(f"a page has 1 to {PAGE_ROWS} rows")
+    return count
+
+
+def _word(text: str) -> str:
+    word = text.strip().lower()
+    if not (0 < len(word) <= 64 and word.isprintable()):
+        raise Refused(f"{text[:40]!r} is not the name of anything")
+    return word

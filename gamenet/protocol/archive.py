@@ -1,0 +1,131 @@
+"""The archive on the wire: what members ask of it, what they get, and how candidates reconcile their archives.
+
+The dataclasses are public API. A player's *id* is its public key in hex, which outlasts any nickname.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, TypeAlias
+
+from pydantic import Field
+
+from gamenet.protocol.messages import Count, Key, Query, Reconcile, Reply, Word
+from gamenet.protocol.records import Move
+
+PAGE_ROWS = 200
+Rows: TypeAlias = Annotated[int, Field(ge=1, le=PAGE_ROWS)]
+
+
+@dataclass(frozen=True)
+class FinishedGame:
+    """A game of the archive, as far as an observer might have seen it."""
+
+    game: str
+    kind: str
+    rules_version: int
+    players: tuple[str, ...]
+    """Their nicknames at the time, in seat order."""
+    ids: tuple[str, ...]
+    options: Mapping[str, str]
+    seq: int
+    """How many moves were played."""
+    moves: tuple[Move, ...]
+    """Seat and public notation. Empty if every copy of the list has been lost."""
+    winners: tuple[str, ...]
+    """Empty for a draw, and for a game that was cancelled."""
+    reason: str
+    cancelled: bool
+    blame: tuple[str, ...]
+    rated: bool
+    ended: float
+    """Unix time."""
+    tournament: str | None = None
+    event: str | None = None
+    """The tournament's name."""
+    round: int | None = None
+
+
+@dataclass(frozen=True)
+class History:
+    """A page of one player's games, the latest first."""
+
+    id: str
+    nick: str
+    games: tuple[FinishedGame, ...]
+    total: int
+    more: bool
+    """Whether there are earlier games: ask again, with the last of these as `before`."""
+
+
+@dataclass(frozen=True)
+class Rating:
+    rank: int
+    id: str
+    nick: str
+    """The one that it last played a rated game under. Two players may have had the same."""
+    rating: int
+    uncertainty: int
+    games: int
+    wins: int
+    draws: int
+    losses: int
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    """A page of one kind's ratings, the best first."""
+
+    kind: str
+    rows: tuple[Rating, ...]
+    total: int
+    own: Rating | None
+    """Yours, whether or not it is on this page."""
+    pending: int
+    """Games that have yet to be counted. There are some only while a server works through many new ones."""
+
+
+# From a member to the authority, and back
+
+
+class LeaderboardQuery(Query):
+    kind: Word
+    start: Count
+    count: Rows
+
+
+class HistoryQuery(Query):
+    player: Key | None
+    nick: Word
+    """Without a key, it is about whoever last played under this nickname."""
+    kind: Word | None
+    before: Word | None
+    count: Rows
+
+
+class GameQuery(Query):
+    game: Word
+
+
+class TournamentQuery(Query):
+    tournament: Word
+    before: Word | None
+
+
+class LeaderboardReply(Reply):
+    leaderboard: Leaderboard
+
+
+class HistoryReply(Reply):
+    history: History
+
+
+class GamesReply(Reply):
+    games: tuple[FinishedGame, ...]
+    more: bool = False
+
+
+# Between candidates
+
+
+class ChangesRequest(Reconcile):
+    pass
