@@ -1,40 +1,82 @@
+"""`gamenet serve`: run a candidate until SIGTERM or Ctrl-C, and then hand over."""
+
 import asyncio
 import logging
 import signal
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from clients.cli.options import run
-from gamenet.candidate import Config
 from gamenet.net.home import Home
+from gamenet.net.logs import printable, start_logging
 from gamenet.net.server import Server
+from gamenet.net.settings import BadSetting, Settings, read_settings, unknown_variables
+
+NETWORK, PLAY, RUNNING, ETCD = "Network", "Play", "Running it", "The etcd arbiter"
+
+
+def _flag(panel: str, metavar: str, text: str, default: str | None = None) -> Any:
+    """A flag's own default is None, so that the environment and the file have their say. `default` names a setting."""
+    if default:
+        text += f" Default: {str(Settings.model_fields[default].default).removesuffix('.0')}."
+    return typer.Option(metavar=metavar, help=text, show_default=False, rich_help_panel=panel)
 
 
 def serve(
-    name: str = "",
-    listen: str | None = None,
-    peer: Annotated[list[str] | None, typer.Option()] = None,
-    data: Path | None = None,
-    grace: float = Config.grace,
-    adjourn: float = Config.adjourn,
-    on_dispute: str = "cancel",
-    timeout: float = Config.timeout,
-    rate: float = Config.rate,
-    password: Annotated[str | None, typer.Option(envvar="GAMENET_PASSWORD")] = None,
+    context: typer.Context,
+    name: Annotated[str | None, _flag(NETWORK, "TEXT", "By default a letter or, on a LAN, the host name.")] = None,
+    lan: Annotated[bool | None, _flag(NETWORK, "", "Serve the local network, and find the others on it.")] = None,
+    listen: Annotated[str | None, _flag(NETWORK, "HOST:PORT", "By default the first free port from 7700.")] = None,
+    peer: Annotated[list[str] | None, _flag(NETWORK, "ADDR", "Another candidate; one is enough.")] = None,
+    advertise: Annotated[list[str] | None, _flag(NETWORK, "HOST:PORT", "Where others reach it, behind NAT.")] = None,
+    password: Annotated[str | None, _flag(NETWORK, "TEXT", "What players must know to join.")] = None,
+    timeout: Annotated[
+        float | None, _flag(NETWORK, "SECONDS", "The silence that means death. Use 1.5 on Wi-Fi.", "timeout")
+    ] = None,
+    grace: Annotated[float | None, _flag(PLAY, "SECONDS", "How long a dropout keeps its seats.", "grace")] = None,
+    adjourn: Annotated[
+        float | None, _flag(PLAY, "SECONDS", "How long a game waits for a player after a failover.", "adjourn")
+    ] = None,
+    on_dispute: Annotated[
+        str | None, _flag(PLAY, "cancel|forfeit", "What becomes of a forged game.", "on_dispute")
+    ] = None,
+    rate: Annotated[float | None, _flag(PLAY, "N", "Messages a second from one member.", "rate")] = None,
+    members: Annotated[int | None, _flag(PLAY, "N", "The most members at once.", "members")] = None,
+    config: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", envvar="GAMENET_CONFIG", help="A TOML file of settings.", rich_help_panel=RUNNING),
+    ] = None,
+    data: Annotated[str | None, _flag(RUNNING, "DIR", "Its own state. A new folder makes an empty server.")] = None,
+    metrics: Annotated[str | None, _flag(RUNNING, "HOST:PORT", "Serve /metrics and /health there.")] = None,
+    log_format: Annotated[str | None, _flag(RUNNING, "text|json", "Of the log.", "log_format")] = None,
+    etcd: Annotated[list[str] | None, _flag(ETCD, "URL", "Let this etcd cluster choose the authority.")] = None,
+    etcd_lease: Annotated[int | None, _flag(ETCD, "SECONDS", "How long a failover can take.", "etcd_lease")] = None,
+    etcd_ca: Annotated[str | None, _flag(ETCD, "FILE", "Who signed etcd's certificate.")] = None,
+    etcd_cert: Annotated[str | None, _flag(ETCD, "FILE", "A client certificate.")] = None,
+    etcd_key: Annotated[str | None, _flag(ETCD, "FILE", "Its private key.")] = None,
 ) -> None:
-    """Run a server candidate."""
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    config = Config(
-        name, (), timeout, grace, adjourn, "forfeit" if on_dispute == "forfeit" else "cancel", password, rate
-    )
+    """Run a server candidate.
 
-    async def main() -> None:
-        stop = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        async with Server(Home(), config, listen=listen, peers=peer or (), data=data):
-            await stop.wait()
+    Every setting can also be a variable, such as GAMENET_ON_DISPUTE, or a line of the --config file.
+    """
+    flags = {name: value for name, value in context.params.items() if name != "config" and value not in ((), [], "")}
+    try:
+        settings = read_settings(flags, config)
+        server = Server(Home(), settings)
+    except BadSetting as error:
+        typer.echo(f"gamenet: {printable(str(error))}", err=True)
+        raise typer.Exit(2) from None
+    start_logging(settings.log_format)
+    for variable in unknown_variables():
+        logging.getLogger("gamenet").warning("%s is not a setting, and is ignored", variable)
+    run(_until_told_to_stop(server))
 
-    run(main())
+
+async def _until_told_to_stop(server: Server) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.is_set() or loop.call_soon_threadsafe(stop.set))
+    async with server:
+        await stop.wait()

@@ -21,21 +21,32 @@ class Address(NamedTuple):
         return f"{self.host}:{self.port}"
 
     @classmethod
-    def parse(cls, text: str, default_port: int = FIRST_PORT) -> "Address":
+    def parse(cls, text: str, default_port: int = FIRST_PORT, default_host: str = "127.0.0.1") -> "Address":
         match = re.fullmatch(r"(?:tcp://)?(\[[0-9a-f:.]+\]|[a-z0-9._-]*|\*)(?::([0-9]{1,5}))?/?", text.strip().lower())
         if match and match[1].isdigit() and not match[2]:
             match = re.fullmatch(r"()(.*)", match[1])
-        if not match or not (match[1] or match[2]) or int(match[2] or 0) > 65535:
+        if text.strip().lower().startswith("gamenet-key-"):
+            raise Error("that is the network's secret key, not an address: give it to `gamenet key import`")
+        if not match or not (match[1] or match[2]) or len(match[2] or "") > 5 or int(match[2] or 0) > 65535:
             raise Error(f"{text[:80]!r} is not an address: write HOST:PORT, as in 127.0.0.1:{FIRST_PORT}")
-        host = {"": "127.0.0.1", "localhost": "127.0.0.1", "*": "0.0.0.0"}.get(match[1], match[1])
+        host = {"": default_host, "localhost": "127.0.0.1", "*": "0.0.0.0"}.get(match[1], match[1])
         return cls(host, int(match[2] or default_port))
 
     @property
-    def loopback(self) -> bool:
+    def ip(self) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+        """None for a host name."""
         try:
-            return ipaddress.ip_address(self.host.strip("[]")).is_loopback
+            return ipaddress.ip_address(self.host.strip("[]"))
         except ValueError:
-            return False
+            return None
+
+    @property
+    def loopback(self) -> bool:
+        return bool(self.ip and self.ip.is_loopback)
+
+    @property
+    def wildcard(self) -> bool:
+        return bool(self.ip and self.ip.is_unspecified)
 
 
 class Invite(NamedTuple):

@@ -1,21 +1,24 @@
-"""GAMENET_HOME: the network key, the profiles, and the addresses of this machine's running candidates."""
+"""GAMENET_HOME: the network key, the pinned network, the profiles, and the addresses of this machine's running candidates."""
 
 import json
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 import platformdirs
 from filelock import FileLock, Timeout
 
-from gamenet.net.addresses import key_text, parse_key
+from gamenet.net.addresses import Address, key_text, parse_key
 from gamenet.net.errors import Error
-from gamenet.protocol.tickets import KeyPair
+from gamenet.net.hosts import reachable
+from gamenet.protocol.tickets import KeyPair, NetworkKey
 
 KEY_FORMAT = "gamenet-key-1"
+PIN_FORMAT = "gamenet-pin-1"
 
 
 class Profile(NamedTuple):
@@ -27,16 +30,56 @@ class Running(NamedTuple):
     name: str
     address: str
 
+    @property
+    def reached_at(self) -> str:
+        """Not by loopback if there is a choice: a member's chat address is the one that the authority sees."""
+        return str(reachable(Address.parse(self.address))[0])
+
 
 class Home:
     def __init__(self, path: Path | None = None) -> None:
         self.path = Path(path or os.environ.get("GAMENET_HOME") or platformdirs.user_data_dir("gamenet")).expanduser()
         self.key_file = self.path / "network.key"
+        self._pin_file = self.path / "pinned"
 
     def network_secret(self) -> bytes:
         """Made on first use."""
         with self.lock("key"):
             return _secret(self.key_file)
+
+    def adopt(self, secret: bytes) -> Path | None:
+        """Make this the network key. Returns where the one before it has been put, with the data that it sealed."""
+        retired = None
+        with self.lock("key"):
+            try:
+                if self.key_file.exists() and not _holds(self.key_file, secret):
+                    if self.running():
+                        raise Error("a server is running here with another key: stop it, then import this one")
+                    retired = self.folder("retired", f"{date.today()}-{secrets.token_hex(3)}")
+                    for path in filter(Path.exists, (self.path / "data", self.key_file)):
+                        path.rename(retired / path.name)
+                write_private(self.key_file, secret_text(secret))
+            except OSError as error:
+                raise Error(f"cannot write the key {self.key_file}: {error.strerror}") from None
+        self.pin(NetworkKey(secret).curve.public)
+        return retired
+
+    def pinned(self) -> bytes | None:
+        """The public key of the network that `--lan` joins."""
+        try:
+            format, _, key = self._pin_file.read_text("utf-8-sig", errors="replace").strip().partition(":")
+            return parse_key(key if format == PIN_FORMAT else "", "")
+        except FileNotFoundError:
+            return None
+        except (OSError, Error):
+            raise Error(f"{self._pin_file} cannot be read: delete it, or give --lan an invite with --server") from None
+
+    def pin(self, key: bytes) -> None:
+        with self.lock("key"):
+            try:
+                write_private(self._pin_file, f"{PIN_FORMAT}:{key_text(key)}")
+            except OSError as error:
+                raise Error(f"cannot write {self._pin_file}: {error.strerror}") from None
 
     def folder(self, *names: str) -> Path:
         folder = self.path.joinpath(*names)
@@ -103,7 +146,7 @@ def secret_text(secret: bytes) -> str:
 
 
 def parse_secret(text: str, what: str) -> bytes:
-    format, _, key = text.strip().partition(":")
+    format, _, key = "".join(text.split()).strip("\"'`").lower().partition(":")
     if format != KEY_FORMAT:
         later = format.startswith("gamenet-key-")
         raise Error(f"{what} is from a later release: upgrade GameNet" if later else f"{what} is not a GameNet key")
@@ -118,6 +161,13 @@ def write_private(path: Path, text: str) -> None:
         file.flush()
         os.fsync(file.fileno())
     draft.replace(path)
+
+
+def _holds(path: Path, secret: bytes) -> bool:
+    try:
+        return _secret(path) == secret
+    except Error:
+        return False
 
 
 def _secret(path: Path) -> bytes:

@@ -34,3 +34,5 @@ def start_logging(format: Literal["text", "json"]) -> None:
     handler.setFormatter(JsonLines() if format == "json" else TextLines())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("gamenet").setLevel(logging.INFO)
+    for library in ("zeroconf", "aiohttp"):  # They print tracebacks for a pulled cable or a stranger's bad packet.
+        logging.getLogger(library).setLevel(logging.CRITICAL)

@@ -1,28 +1,35 @@
-"""A candidate as a process runs it: its socket, its entry in the home folder, and its log."""
+"""A candidate as a process runs it: its socket, its disk, its entry in the home folder, and its log."""
 
 import asyncio
 import errno
 import logging
 import random
+import re
+import socket
 import string
-from collections.abc import Sequence
-from contextlib import ExitStack
-from dataclasses import replace
+from contextlib import AsyncExitStack
 from itertools import count
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import zmq
 
-from gamenet.candidate import Candidate, Config
-from gamenet.candidate.effects import Consult, PairRound, Rebuilt, Recall, RoleChanged, Store, Trouble
+from gamenet.candidate import Candidate
+from gamenet.candidate import effects as e
 from gamenet.net.addresses import FIRST_PORT, Address, Invite
 from gamenet.net.disk import Disk
 from gamenet.net.driver import Driver, now
 from gamenet.net.errors import Error
 from gamenet.net.home import Home, Running
+from gamenet.net.hosts import reachable, resolve
 from gamenet.net.pairing import Pairer
+from gamenet.net.scout import Scout
+from gamenet.net.settings import METRICS_PORT, BadSetting, Settings
 from gamenet.protocol.kinds import installed_rules
 from gamenet.protocol.tickets import NetworkKey
+
+if TYPE_CHECKING:
+    from gamenet.net.etcd import Arbiter
+    from gamenet.net.metrics import Metrics
 
 log = logging.getLogger("gamenet")
 PORTS_TRIED = 200
@@ -31,88 +38,131 @@ PORTS_TRIED = 200
 class Server:
     """Use it as `async with Server(...):`. Leaving the block hands over to the successor."""
 
-    def __init__(
-        self,
-        home: Home,
-        config: Config,
-        *,
-        listen: str | None = None,
-        peers: Sequence[str] = (),
-        data: Path | None = None,
-    ) -> None:
-        """`config.addresses` is filled in here, and `config.name` if it is empty."""
-        self._home, self._config, self._data = home, config, data
-        self._listen = Address.parse(listen) if listen else None
-        self._peers = Invite.parse(peers).addresses
-        self._stack = ExitStack()
+    def __init__(self, home: Home, settings: Settings) -> None:
+        self._home, self._settings = home, settings
+        self._arbiter: Arbiter | None = None
+        self._metrics: Metrics | None = None
+        host = "0.0.0.0" if settings.lan else "127.0.0.1"
+        self._listen = resolve(Address.parse(settings.listen or host, default_host=host))[0]
+        if settings.lan and self._listen.loopback:
+            raise BadSetting(f"--lan cannot use {self._listen.host}, which no other machine reaches: drop --listen")
 
     async def __aenter__(self) -> "Server":
-        key = NetworkKey(self._home.network_secret())
-        with ExitStack() as stack:
-            self._driver = Driver(key.curve, key.curve.public, self._perform)
-            stack.callback(self._driver.stop, 500)
-            # One at a time, so that servers started together get different names and find each other.
-            with self._home.lock("start"):
-                running = self._home.running()
-                self.address = self._bind()
-                name = self._config.name or _free_name({candidate.name for candidate in running})
-                stack.enter_context(self._home.register(Running(name, str(self.address))))
-            config = replace(self._config, name=name, addresses=(str(self.address),))
-            self.disk = disk = Disk(self._data or self._home.folder("data", name), key)
-            stack.callback(disk.close)
-            self.core = Candidate(config, key, installed_rules(), random.SystemRandom(), now(), disk.live, disk.highest)
-            disk.start(self._driver, self.core)
-            self._pairer = Pairer(self._driver, self.core)
-            stack.callback(self._pairer.close)
-            self._driver.start(self.core)
-            for address in self._peers or [candidate.address for candidate in running]:
-                self.learn(address)
-            log.info("%s is listening on %s", name, self.address)
+        async with AsyncExitStack() as stack:
+            await self._start(stack, self._settings, NetworkKey(self._home.network_secret()))
             self._stack = stack.pop_all()
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        with self._stack:
-            self._driver.call(self.core.leave)
-            await asyncio.sleep(0.05)  # Closing at once could overtake those last messages.
+        await self._stack.aclose()
 
-    def learn(self, address: str) -> None:
-        self._driver.call(lambda now: self.core.learn(address, now))
+    async def _start(self, stack: AsyncExitStack, settings: Settings, key: NetworkKey) -> None:
+        """Whatever is slow comes before the core starts, so that it never looks dead."""
+        peers = Invite.parse(settings.peer)
+        if peers.key not in (None, key.curve.public):
+            raise Error("that invite is to another network: run `gamenet key` there, and `gamenet key import` here")
+        if settings.metrics:
+            from gamenet.net.metrics import Metrics
+        arbiter = _arbiter(settings, key) if settings.etcd else None
+        kinds = installed_rules()
+        scout = await stack.enter_async_context(Scout(key.curve.public, peers.addresses, lan=settings.lan))
+        self._driver = driver = Driver(key.curve, key.curve.public, self._perform)
+        stack.callback(driver.stop, 500)
+        # One at a time, so that servers started together get different names and find each other.
+        with self._home.lock("start"):
+            running = self._home.running()
+            name = settings.name or _free_name({other.name for other in running}, local=self._listen.loopback)
+            self.disk = disk = Disk(settings.data or self._home.folder("data", name), key)
+            stack.callback(disk.close)
+            self.address = self._bind()
+            stack.enter_context(self._home.register(Running(name, str(self.address))))
+        advertised = [found for text in settings.advertise for found in resolve(Address.parse(text, self.address.port))]
+        config = settings.config(name, advertised or reachable(self.address))
+        rng = random.SystemRandom()
+        self.core = core = Candidate(config, key, kinds, rng, now(), disk.live, disk.highest, disk.tournaments)
+        disk.start(driver, core)
+        self._pairer = Pairer(driver, core)
+        stack.callback(self._pairer.close)
+        if arbiter:
+            self._arbiter = await stack.enter_async_context(arbiter)
+            arbiter.start(driver, core)
+        if settings.metrics:
+            self._metrics = Metrics(core, disk)
+        driver.start(core)
+        stack.push_async_callback(self._hand_over)
+        if self._metrics and settings.metrics:
+            at = await stack.enter_async_context(self._metrics.served(Address.parse(settings.metrics, METRICS_PORT)))
+            log.info("%s serves http://%s/metrics and /health", name, at)
+        await scout.start(driver, core, self.address, () if settings.peer else running)
+        stack.callback(scout.stop)
+        also = "" if config.addresses == (str(self.address),) else f" (reached at {', '.join(config.addresses)})"
+        self._log("listening", "is listening on %s%s", self.address, also, addresses=config.addresses)
+
+    async def _hand_over(self) -> None:
+        self._driver.call(self.core.leave)
+        await asyncio.sleep(0.05)  # Closing at once could overtake those last messages.
 
     def _bind(self) -> Address:
-        host = self._listen.host if self._listen else "127.0.0.1"
-        for port in [self._listen.port] if self._listen else range(FIRST_PORT, FIRST_PORT + PORTS_TRIED):
+        host, first = self._listen
+        for port in [first] if self._settings.listen else range(FIRST_PORT, FIRST_PORT + PORTS_TRIED):
             try:
                 return Address(host, self._driver.sockets.listen(host, port))
             except zmq.ZMQError as error:
                 if error.errno != errno.EADDRINUSE:
-                    raise Error(f"cannot listen on {host}:{port}: {error.strerror}; check --listen") from None
+                    cause = zmq.strerror(error.errno or 0)
+                    raise Error(f"cannot listen on {host}:{port}: {cause}; check --listen") from None
         raise Error(f"{host}:{port} is in use: stop what is listening there, or choose another port with --listen")
 
     def _perform(self, effect: object) -> None:
-        name = self.core.config.name
-        if isinstance(effect, RoleChanged) and effect.term:
-            self.disk.perform(effect.term)
         match effect:
-            case Store() | Recall() | Consult():
+            case e.Store() | e.StoreTournament() | e.Recall() | e.Consult():
                 self.disk.perform(effect)
-            case RoleChanged(True, _, term, cause) if term:
-                log.info("%s is the authority for term %d (%s)", name, term.number, cause)
-            case RoleChanged(False, authority, term, cause) if term:
-                log.info("%s is a standby; %s is the authority for term %d", name, authority, term.number)
-            case RoleChanged(cause=cause):
-                log.info("%s has no authority: %s", name, cause)
-            case Rebuilt(took):
-                log.info(
-                    "%s rebuilt term %d: %d players, %d games resumed, %d cancelled, %d adjourned, in %.1f ms",
-                    *(name, took.term, took.players, took.resumed, took.cancelled, took.adjourned, took.ms),
-                )
-            case PairRound(record):
+            case e.RoleChanged() | e.Rebuilt():
+                if isinstance(effect, e.RoleChanged) and effect.term:
+                    self.disk.perform(effect.term)
+                if self._metrics:
+                    self._metrics.note(effect)
+                self._report(effect)
+            case e.PairRound(record):
                 self._pairer.pair(record)
-            case Trouble(text):
+            case e.Bid(above) if self._arbiter:
+                self._arbiter.bid(above)
+            case e.Trouble(text):
                 log.warning("%s", text)
 
+    def _report(self, effect: e.RoleChanged | e.Rebuilt) -> None:
+        match effect:
+            case e.RoleChanged(True, _, term, cause) if term:
+                text = "is the authority for term %d (%s)"
+                self._log("authority", text, term.number, cause, term=term.number, cause=cause)
+            case e.RoleChanged(False, authority, term) if term:
+                text = "is a standby; %s is the authority for term %d"
+                self._log("standby", text, authority, term.number, authority=authority, term=term.number)
+            case e.RoleChanged(cause="shutting down"):
+                self._log("leaving", "is shutting down")
+            case e.RoleChanged(cause=cause):
+                self._log("vacancy", "has no authority: %s", cause, cause=cause)
+            case e.Rebuilt(took):
+                fields = {key: getattr(took, key) for key in ("term", "players", "resumed", "cancelled", "adjourned")}
+                text = "rebuilt term %d: %d players, %d games resumed, %d cancelled, %d adjourned, in %.1f ms"
+                self._log("rebuilt", text, *fields.values(), took.ms, **fields, ms=round(took.ms, 1))
 
-def _free_name(taken: set[str]) -> str:
-    names = (f"{letter}{round if round > 1 else ''}" for round in count(1) for letter in string.ascii_uppercase)
+    def _log(self, event: str, text: str, *values: object, **fields: object) -> None:
+        name = self.core.config.name
+        log.info(f"%s {text}", name, *values, extra={"fields": {"event": event, "name": name, **fields}})
+
+
+def _arbiter(settings: Settings, key: NetworkKey) -> "Arbiter":
+    try:
+        from gamenet.net.etcd import Arbiter
+    except ModuleNotFoundError:
+        raise Error("--etcd needs httpx: install GameNet with its extra, as in pip install '.[etcd]'") from None
+    return Arbiter(settings, key.curve.public)
+
+
+def _free_name(taken: set[str], *, local: bool) -> str:
+    """A letter or, where other machines' candidates may be met, this machine's name."""
+    host = "" if local else re.sub(r"[^\w-]", "", socket.gethostname().partition(".")[0]).strip("-")[:20]
+    stems = [host] if host else string.ascii_uppercase
+    names = (f"{stem}{round if round > 1 else ''}" for round in count(1) for stem in stems)
     return next(name for name in names if name not in taken)

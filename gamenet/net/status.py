@@ -5,10 +5,11 @@ import math
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
 
+from gamenet.net.addresses import Invite
 from gamenet.net.driver import Driver
 from gamenet.net.errors import Error
 from gamenet.net.home import Home, stranger
-from gamenet.net.locate import locate
+from gamenet.net.locate import Located, locate
 from gamenet.protocol.links import Dial, Effects, Endpoint, Link
 from gamenet.protocol.messages import Fault, Hello, Message, Status, StatusRequest
 from gamenet.protocol.records import NO_TERM
@@ -66,34 +67,51 @@ async def watch_status(
     home: Home, servers: Sequence[str] = (), *, lan: bool = False, password: str | None = None, every: float = ASK_EVERY
 ) -> AsyncGenerator[Status | Error, None]:
     """Every so often, the best answer, which is a standby's if its `term` is None, or the reason why there is none."""
-    async with locate(home, servers, lan=lan) as located:
-        inquirer = Inquirer(located.key, password)
-        driver = Driver(stranger().keys, located.key, lambda effect: None)
-        driver.start(inquirer)
-        try:
-            while True:
-                driver.call(lambda _: inquirer.learn(located.addresses()))
-                driver.call(inquirer.tick)
-                await asyncio.sleep(every)
-                if inquirer.fault:
-                    raise Error(inquirer.fault)
-                status = driver.call(lambda now: inquirer.best(since=now - every - 1))
-                yield status or located.unreachable(driver.sockets.refused)
-        finally:
-            driver.stop()
+    async with locate(home, servers, lan=lan) as located, aclosing(_answers(located, password, every)) as answers:
+        async for answer in answers:
+            yield answer
 
 
 async def fetch_status(
     home: Home, servers: Sequence[str] = (), *, lan: bool = False, password: str | None = None, patience: float = 3.0
 ) -> Status:
     """The authority's answer, or raises `Error`."""
+    async with locate(home, servers, lan=lan) as located:
+        return await _authority_answer(located, password, patience)
+
+
+async def fetch_invite(
+    home: Home, servers: Sequence[str] = (), *, lan: bool = False, password: str | None = None, patience: float = 3.0
+) -> Invite:
+    """With every candidate's addresses, or raises `Error`."""
+    async with locate(home, servers, lan=lan) as located:
+        status = await _authority_answer(located, password, patience)
+    addresses = dict.fromkeys(address for candidate in status.candidates for address in candidate.addresses)
+    return Invite(located.key, tuple(addresses))
+
+
+async def _authority_answer(located: Located, password: str | None, patience: float) -> Status:
     latest: Status | Error = Error("no authority answers")
     with suppress(TimeoutError):
-        async with (
-            asyncio.timeout(patience),
-            aclosing(watch_status(home, servers, lan=lan, password=password, every=0.05)) as answers,
-        ):
+        async with asyncio.timeout(patience), aclosing(_answers(located, password, 0.05)) as answers:
             async for latest in answers:
                 if isinstance(latest, Status) and latest.term:
                     return latest
     raise latest if isinstance(latest, Error) else Error(f"{latest.name} is running, but no authority answers")
+
+
+async def _answers(located: Located, password: str | None, every: float) -> AsyncGenerator[Status | Error, None]:
+    inquirer = Inquirer(located.key, password)
+    driver = Driver(stranger().keys, located.key, lambda effect: None)
+    driver.start(inquirer)
+    try:
+        while True:
+            driver.call(lambda _: inquirer.learn(located.addresses()))
+            driver.call(inquirer.tick)
+            await asyncio.sleep(every)
+            if inquirer.fault:
+                raise Error(inquirer.fault)
+            status = driver.call(lambda now: inquirer.best(since=now - every - 1))
+            yield status or located.unreachable(driver.sockets.refused)
+    finally:
+        driver.stop()
