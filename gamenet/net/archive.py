@@ -60,14 +60,15 @@ class Archive:
     async def tournament(self, tournament: str, /) -> list[FinishedGame]:
         """Its finished games, round by round. One that a player did not turn up for was never a game."""
         games: list[FinishedGame] = []
+
+        def query(id: int) -> Query:
+            return a.TournamentQuery(id, _word(tournament), games[-1].game if games else None)
+
         while True:
-            reply: a.GamesReply = await self._ask(
-                f"look up the tournament {tournament}",
-                lambda id: a.TournamentQuery(id, _word(tournament), games[-1].game if games else None),
-            )
-            games += reply.games
+            reply: a.GamesReply = await self._ask(f"look up the tournament {tournament}", query)
+            games.extend(reply.games)
             if not reply.more:
-                return sorted(reversed(games), key=lambda game: game.round or 0)
+                return sorted(games, key=lambda game: (game.round or 0, game.ended))
 
     def _ask(self, text: str, query: Callable[[int], Query]) -> Awaitable[Any]:
         outbox = self._member.outbox

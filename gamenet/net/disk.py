@@ -1,31 +1,120 @@
-"""A candidate's data folder."""
+"""A candidate's data folder, as the event loop sees it. Only opening and closing it wait for the disk."""
 
+import asyncio
+import logging
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from gamenet.candidate import Candidate
 from gamenet.candidate.effects import Consult, Recall, Store, StoreTournament
 from gamenet.net.driver import Driver
-from gamenet.protocol.records import NO_TERM, Copy, Term
+from gamenet.net.errors import Error
+from gamenet.protocol.links import Send
+from gamenet.protocol.messages import Query, Refusal
+from gamenet.protocol.records import Term
 from gamenet.protocol.tickets import NetworkKey
+from gamenet.store.database import Unusable
+from gamenet.store.folder import Folder
+from gamenet.store.keeper import Keeper, Recalled
+from gamenet.store.reconcile import Overtaken
+
+log = logging.getLogger("gamenet")
+TICK = 1.0
+STUCK_AFTER = 10.0
+REMIND_EVERY = 60.0
 
 
 class Disk:
     def __init__(self, folder: Path, key: NetworkKey) -> None:
         """Raises `Error` if the folder cannot be used."""
-        self.live: list[Copy] = []
-        self.highest: Term = NO_TERM
-        self.tournaments: dict[str, bytes] = {}
-        self.trouble: str | None = None
+        self._folder = Folder(folder.expanduser(), key)
+        self._keeper = Keeper(self._folder, self._from_thread)
+        try:
+            self.live, self.highest, self.tournaments = self._keeper.load()
+        except Unusable as error:
+            self._folder.close()
+            raise Error(str(error)) from None
+        self._timer: asyncio.Handle | None = None
+        self._reported_at: float | None = None
+        self._ticked = self._stuck = 0.0
+
+    @property
+    def trouble(self) -> str | None:
         """Why writes are failing, while they are."""
-        self.archived = 0
+        if self._stuck >= STUCK_AFTER:
+            return f"the disk of {self._folder.path} has not answered for {self._stuck:.0f} seconds"
+        return self._keeper.trouble
+
+    @property
+    def archived(self) -> int:
+        """How many games have been played to an end."""
+        return self._keeper.played
 
     def start(self, driver: Driver, core: Candidate) -> None:
-        self._driver, self._core = driver, core
+        self._driver, self._core, self._loop = driver, core, asyncio.get_running_loop()
+        self._keeper.start()
+        self._timer = self._loop.call_soon(self._tick)
 
     def perform(self, effect: Store | StoreTournament | Recall | Consult | Term) -> None:
         """A term is one to remember."""
-        if isinstance(effect, Recall):
-            self._driver.call(lambda now: self._core.recalled(effect.game, None, now))
+        keeper, backlog = self._keeper, self._keeper.backlog
+        match effect:
+            case Recall(game) if self._stuck >= STUCK_AFTER or not self._folder.may_hold(game):
+                self._to_core(Recalled(game, backlog.copy(game)))
+            case Recall(game):
+                keeper.recall(game)
+            case Consult(link, message) if self._stuck < STUCK_AFTER:
+                keeper.consult(link, message)
+            case Consult(link, Query(id)):
+                self._driver.send(link, Refusal(id, "the server's disk is not answering: try again later"))
+            case Store(copies):
+                backlog.add_copies(copies)
+                keeper.wake()
+            case StoreTournament(id, sealed):
+                backlog.add_tournament(id, sealed)
+                keeper.wake()
+            case Term():
+                backlog.add_term(effect)
+                keeper.wake()
 
     def close(self) -> None:
-        pass
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        self._keeper.stop(STUCK_AFTER)
+        if unwritten := len(self._keeper.backlog):
+            log.error("%d records were never written to %s", unwritten, self._folder.path)
+
+    def _tick(self) -> None:
+        self._timer = self._loop.call_later(TICK, self._tick)
+        # Counted in ticks, so that a process which was itself stopped does not blame its disk.
+        self._stuck = self._stuck + TICK if self._keeper.last_turn < self._ticked else 0.0
+        self._ticked = time.monotonic()
+        if not self._stuck:
+            self._keeper.tick(self._core.peer_links())
+        self._report()
+
+    def _report(self) -> None:
+        now, backlog = time.monotonic(), self._keeper.backlog
+        if self.trouble and (self._reported_at is None or now >= self._reported_at + REMIND_EVERY):
+            self._reported_at = now
+            log.error("DISK FAILING: %s. Play goes on; %d records wait in memory", self.trouble, len(backlog))
+        elif not self.trouble and self._reported_at is not None:
+            self._reported_at = None
+            lost = f"; {backlog.dropped} records did not fit in memory meanwhile" if backlog.dropped else ""
+            log.warning("the disk of %s is working again%s", self._folder.path, lost)
+            backlog.dropped = 0
+
+    def _from_thread(self, news: object) -> None:
+        with suppress(RuntimeError):  # The loop has been closed.
+            self._loop.call_soon_threadsafe(self._to_core, news)
+
+    def _to_core(self, news: object) -> None:
+        match news if self._timer else None:
+            case Send([link], message):
+                self._driver.send(link, message)
+            case Recalled(game, copy):
+                self._driver.call(lambda now: self._core.recalled(game, copy, now))
+            case Overtaken(link, message):
+                self._driver.call(lambda now: self._core.receive(link, message, now))

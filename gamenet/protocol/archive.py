@@ -5,7 +5,7 @@ The dataclasses are public API. A player's *id* is its public key in hex, which 
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, TypeAlias
+from typing import Annotated, NamedTuple, TypeAlias
 
 from pydantic import Field
 
@@ -127,5 +127,44 @@ class GamesReply(Reply):
 # Between candidates
 
 
-class ChangesRequest(Reconcile):
-    pass
+class Span(NamedTuple):
+    """The entries of a ledger from the place `low` up to but not including `high`."""
+
+    low: str
+    high: str
+    size: int
+    digest: int
+
+
+class Sealed(NamedTuple):
+    """A game or a tournament as the disk holds it."""
+
+    id: str
+    ticket: bytes
+    moves: bytes | None
+    """Packed, so that the event loop need not look at them. A tournament has None."""
+
+
+class Compare(Reconcile):
+    token: int
+    span: Span
+
+
+class Difference(Reconcile):
+    """Answers `Compare` with the parts of a long span or the entries of a short one, or neither if it is the same."""
+
+    token: int
+    parts: tuple[Span, ...] = ()
+    entries: tuple[tuple[str, int], ...] = ()
+
+
+class Fetch(Reconcile):
+    token: int
+    ids: tuple[str, ...]
+
+
+class Fetched(Reconcile):
+    token: int
+    found: tuple[Sealed, ...]
+    served: int
+    """How many of the ids this page has dealt with."""

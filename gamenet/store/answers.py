@@ -1,0 +1,103 @@
+"""What members may learn from the archive: never a ticket, a state or a secret option, nor a challenge's fate."""
+
+from gamenet.protocol import archive as a
+from gamenet.protocol import limits
+from gamenet.protocol.messages import Query, Refusal, Reply
+from gamenet.protocol.records import Copy
+from gamenet.rules import Refused
+from gamenet.store.archive import Archive, played
+from gamenet.store.database import Damaged
+from gamenet.store.ledger import LAST, id_at
+
+
+def answer(archive: Archive, query: Query, asker: bytes) -> Reply | Refusal:
+    try:
+        match query:
+            case a.LeaderboardQuery(id, kind, start, count):
+                return a.LeaderboardReply(id, archive.ratings.leaderboard(kind, start, count, asker))
+            case a.HistoryQuery(id):
+                return a.HistoryReply(id, _history(archive, query))
+            case a.GameQuery(id, game):
+                if not (copy := archive.game(game)) or not played(copy.record):
+                    raise Refused(f"no game {game} has finished")
+                return a.GamesReply(id, (_public(archive, copy),))
+            case a.TournamentQuery(id):
+                return a.GamesReply(id, *_tournament(archive, query))
+        raise Refused("that is no question for the archive")
+    except Refused as refusal:
+        return Refusal(query.id, str(refusal))
+
+
+def _history(archive: Archive, query: a.HistoryQuery) -> a.History:
+    db = archive.db
+    player = query.player or db.value("SELECT player FROM nicks WHERE folded = ?", query.nick.casefold())
+    nick = db.value("SELECT nick FROM seats WHERE player = ? ORDER BY place DESC LIMIT 1", player)
+    if query.player and query.nick:
+        nick = query.nick
+    if nick is None:
+        raise Refused(f"nobody {f'called {query.nick}' if query.nick else 'with that id'} has finished a game")
+    theirs = "FROM seats WHERE player = ?1 AND (?2 IS NULL OR kind = ?2)"
+    places = db.column(
+        f"SELECT place {theirs} AND place < ?3 ORDER BY place DESC LIMIT ?4",
+        *(player, query.kind, _place(archive, query.before), query.count + 1),
+    )
+    games, more = _page(archive, places, query.count)
+    return a.History(player.hex(), nick, games, db.value(f"SELECT count(*) {theirs}", player, query.kind), more)
+
+
+def _tournament(archive: Archive, query: a.TournamentQuery) -> tuple[tuple[a.FinishedGame, ...], bool]:
+    places = archive.db.column(
+        "SELECT place FROM games WHERE tournament = ? AND place < ? ORDER BY place DESC LIMIT ?",
+        *(query.tournament, _place(archive, query.before), a.PAGE_ROWS + 1),
+    )
+    if not places and archive.tournament(query.tournament) is None:
+        raise Refused(f"there is no tournament {query.tournament}")
+    return _page(archive, places, a.PAGE_ROWS)
+
+
+def _place(archive: Archive, game: str | None) -> str:
+    place: str | None = archive.db.value("SELECT place FROM games WHERE id = ?", game) if game else LAST
+    if place is None:
+        raise Refused(f"no game {game} has finished")
+    return place
+
+
+def _page(archive: Archive, places: list[str], most: int) -> tuple[tuple[a.FinishedGame, ...], bool]:
+    """The first games, as many as fit a message, and whether any are left."""
+    games: list[a.FinishedGame] = []
+    room = limits.PAGE_BYTES
+    for place in places[:most]:
+        copy = archive.game(id_at(place))
+        if copy is None or not played(copy.record):
+            raise Damaged(f"game {id_at(place)} is listed but missing")
+        room -= len(copy.ticket) + sum(len(text) + 3 for _, text in copy.moves)
+        if games and room < 0:
+            break
+        games.append(_public(archive, copy))
+    return tuple(games), len(games) < len(places)
+
+
+def _public(archive: Archive, copy: Copy) -> a.FinishedGame:
+    record, result, nicks = copy.record, copy.record.result, copy.record.nicks
+    assert result
+    tournament = archive.tournament(record.tournament) if record.tournament else None
+    rounds = enumerate(tournament.rounds if tournament else (), 1)
+    return a.FinishedGame(
+        game=record.id,
+        kind=record.kind,
+        rules_version=record.rules_version,
+        players=nicks,
+        ids=tuple(seat.key.hex() for seat in record.seats),
+        options=record.options,
+        seq=record.seq,
+        moves=copy.moves,
+        winners=tuple(nicks[seat] for seat in result.winners),
+        reason=result.reason,
+        cancelled=result.ending == "cancelled",
+        blame=tuple(nicks[seat] for seat in result.blame),
+        rated=result.rated,
+        ended=result.time_ms / 1000,
+        tournament=record.tournament,
+        event=tournament.name if tournament else None,
+        round=next((number for number, round in rounds if any(b.game == record.id for b in round.boards)), None),
+    )

@@ -1,0 +1,160 @@
+"""Ratings: each kind's rated games, counted with openskill in the order of their places. docs/ratings.md has the rules.
+
+Every seat of a rated game has a row in `results`, which keeps where its player stood afterwards. A game that turns up
+late, or is overturned, only moves its kind's mark in `uncounted` back. Counting goes on from the mark a few games at a
+time, so the outcome depends on which games there are and never on when they arrived.
+"""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import NamedTuple
+
+from openskill.models import PlackettLuce
+
+from gamenet.protocol.archive import Leaderboard, Rating
+from gamenet.protocol.records import Record, Result
+from gamenet.store.database import Database
+from gamenet.store.ledger import FIRST
+
+MODEL = PlackettLuce(mu=25.0, sigma=25 / 3, beta=25 / 6, tau=25 / 300)
+METHOD = f"1, openskill {version('openskill')}"
+"""Raise the number with any change to the arithmetic here: a file that names another method is counted afresh."""
+BASE, SCALE = 1000, 40
+WIN, DRAW, LOSS = 2, 1, 0
+GAMES_A_STEP = 25
+
+
+class Form(NamedTuple):
+    """Where a player stands."""
+
+    mu: float = MODEL.mu
+    sigma: float = MODEL.sigma
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+
+def points(record: Record, result: Result) -> list[int]:
+    """By seat. A forger loses, and so does whoever had left the game."""
+    seats = range(len(record.seats))
+    if result.winners:
+        return [WIN if seat in result.winners else LOSS for seat in seats]
+    others = WIN if result.blame else DRAW
+    return [LOSS if seat in result.blame or seat in record.ejected else others for seat in seats]
+
+
+class Ratings:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def check_method(self) -> None:
+        if self._db.fact("ratings") != METHOD:
+            with self._db.transaction(sync=False):
+                self._db.execute("REPLACE INTO uncounted SELECT DISTINCT kind, ? FROM ratings", (FIRST,))
+                self._db.set_fact("ratings", METHOD)
+
+    def add(self, place: str, record: Record, result: Result) -> None:
+        for index, (seat, scored) in enumerate(zip(record.seats, points(record, result), strict=True)):
+            self._db.execute(
+                "INSERT INTO results (kind, place, seat, player, nick, points) VALUES (?, ?, ?, ?, ?, ?)",
+                (record.kind, place, index, seat.key, seat.nick, scored),
+            )
+        self._recount(record.kind, place)
+
+    def remove(self, place: str, record: Record) -> None:
+        kind = record.kind
+        self._db.execute("DELETE FROM results WHERE kind = ? AND place = ?", (kind, place))
+        for player, _ in record.seats:
+            self._db.execute("DELETE FROM ratings WHERE kind = ? AND player = ?", (kind, player))
+            if before := self._before(kind, player, place):
+                self._publish(kind, player, *before)
+        self._recount(kind, place)
+
+    def behind(self) -> list[str]:
+        """The kinds that have games to be counted."""
+        return self._db.column("SELECT kind FROM uncounted")
+
+    def count_all(self) -> Iterator[None]:
+        """In steps, between which games may come and go."""
+        while kinds := self.behind():
+            with self._db.transaction(sync=False):
+                for kind in kinds:
+                    self._count_some(kind)
+            yield
+
+    def leaderboard(self, kind: str, start: int, count: int, asker: bytes) -> Leaderboard:
+        db, ranks = self._db, dict[int, int]()
+
+        def rating(player: bytes, nick: str, value: int, uncertainty: int, *tally: int) -> Rating:
+            if value not in ranks:
+                ranks[value] = 1 + db.value("SELECT count(*) FROM ratings WHERE kind = ? AND rating > ?", kind, value)
+            return Rating(ranks[value], player.hex(), nick, value, uncertainty, sum(tally), *tally)
+
+        select = "SELECT player, nick, rating, uncertainty, wins, draws, losses FROM ratings WHERE kind = ?"
+        rows = db.rows(f"{select} ORDER BY rating DESC, player LIMIT ? OFFSET ?", kind, count, start)
+        for index in range(1, len(rows)):
+            if rows[index][2] != rows[index - 1][2]:
+                ranks[rows[index][2]] = start + index + 1
+        own = db.row(f"{select} AND player = ?", kind, asker)
+        mark = db.value("SELECT place FROM uncounted WHERE kind = ?", kind)
+        return Leaderboard(
+            kind=kind,
+            rows=tuple(rating(*row) for row in rows),
+            total=db.value("SELECT count(*) FROM ratings WHERE kind = ?", kind),
+            own=rating(*own) if own else None,
+            pending=db.value("SELECT count(*) FROM results WHERE kind = ? AND place >= ? AND seat = 0", kind, mark),
+        )
+
+    def _recount(self, kind: str, place: str) -> None:
+        self._db.execute(
+            "INSERT INTO uncounted VALUES (?1, ?2) ON CONFLICT (kind) DO UPDATE SET place = ?2 WHERE ?2 < place",
+            (kind, place),
+        )
+
+    def _count_some(self, kind: str) -> None:
+        mark = self._db.value("SELECT place FROM uncounted WHERE kind = ?", kind)
+        sql = "SELECT place FROM results WHERE kind = ? AND place >= ? AND seat = 0 ORDER BY place LIMIT ?"
+        places = self._db.column(sql, kind, mark, GAMES_A_STEP + 1)
+        for place in places[:GAMES_A_STEP]:
+            self._count(kind, place)
+        if len(places) > GAMES_A_STEP:
+            self._db.execute("UPDATE uncounted SET place = ? WHERE kind = ?", (places[-1], kind))
+        else:
+            self._db.execute("DELETE FROM uncounted WHERE kind = ?", (kind,))
+
+    def _count(self, kind: str, place: str) -> None:
+        sql = "SELECT player, nick, points FROM results WHERE kind = ? AND place = ? ORDER BY seat"
+        seats = self._db.rows(sql, kind, place)
+        forms = [before[1] if (before := self._before(kind, player, place)) else Form() for player, _, _ in seats]
+        teams = [[MODEL.rating(form.mu, form.sigma)] for form in forms]
+        teams = MODEL.rate(teams, ranks=[1 + WIN - scored for _, _, scored in seats])
+        for index, ((player, nick, scored), form, [rated]) in enumerate(zip(seats, forms, teams, strict=True)):
+            # Rounded, so that the last bit of one machine's exp() is not carried into every later game.
+            after = Form(
+                round(rated.mu, 6),
+                round(rated.sigma, 6),
+                form.wins + (scored == WIN),
+                form.draws + (scored == DRAW),
+                form.losses + (scored == LOSS),
+            )
+            self._db.execute(
+                "UPDATE results SET mu = ?, sigma = ?, wins = ?, draws = ?, losses = ?"
+                " WHERE kind = ? AND place = ? AND seat = ?",
+                (*after, kind, place, index),
+            )
+            self._publish(kind, player, nick, after)
+
+    def _before(self, kind: str, player: bytes, place: str) -> tuple[str, Form] | None:
+        row = self._db.row(
+            "SELECT nick, mu, sigma, wins, draws, losses FROM results INDEXED BY results_by_player"
+            " WHERE kind = ? AND player = ? AND place < ? ORDER BY place DESC LIMIT 1",
+            *(kind, player, place),
+        )
+        return (row[0], Form(*row[1:])) if row and row[1] is not None else None
+
+    def _publish(self, kind: str, player: bytes, nick: str, form: Form) -> None:
+        rating, uncertainty = round(BASE + SCALE * (form.mu - 3 * form.sigma)), round(SCALE * form.sigma)
+        self._db.execute(
+            "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (kind, player, nick, rating, uncertainty, form.wins, form.draws, form.losses),
+        )
