@@ -1,0 +1,54 @@
+"""`gamenet shell`: play, watch and chat, one command a line."""
+
+import asyncio
+import getpass
+import re
+import signal
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+import gamenet
+from clients.cli.options import Json, Lan, Nick, Password, Servers, run
+from clients.shell import run_shell
+
+
+class Lie(StrEnum):
+    board = "board"
+    turn = "turn"
+    rollback = "rollback"
+
+
+def shell(
+    servers: Servers = None,
+    name: Nick = None,
+    as_json: Json = False,
+    tamper: Annotated[
+        Lie | None, typer.Option(case_sensitive=False, help="Lie at the next failover, to see what comes of it.")
+    ] = None,
+    lan: Lan = False,
+    password: Password = None,
+) -> None:
+    """Play, watch and chat from a terminal or a script. Type /help in it."""
+    lie: Any = tamper and tamper.value
+
+    async def main() -> None:
+        # A dropout either way, but by default SIGTERM would leave the terminal in the prompt's raw mode.
+        loop, task = asyncio.get_running_loop(), asyncio.current_task()
+        assert task
+        signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
+        nick = _login_name() if name is None else name
+        await run_shell(gamenet.connect(nick, servers or (), lan=lan, password=password, tamper=lie), as_json=as_json)
+
+    try:
+        run(main())
+    except asyncio.CancelledError:
+        raise typer.Exit(128 + signal.SIGTERM) from None
+
+
+def _login_name() -> str:
+    try:
+        return re.sub(r"\W", "", getpass.getuser())[:20] or "player"
+    except (OSError, KeyError):
+        return "player"

@@ -1,0 +1,148 @@
+"""Finished games: ratings, histories, replays and PDN."""
+
+from dataclasses import asdict
+from datetime import datetime
+
+from rich.console import Group
+from rich.text import Text
+
+import gamenet
+from clients import records
+from clients.shell.commands.command import DEFAULT_KIND, Command, number, save, split_options
+from clients.shell.commands.tournaments import pick_tournament
+from clients.shell.request import Missing, Misused, Request
+from clients.shell.text import count, drawing, line, lines, table, verdict, versus
+
+PAGE = 20
+
+
+async def leaderboard(request: Request) -> None:
+    words = request.words(0, 2)
+    page = max(1, number(words.pop(), "the page")) if words and words[-1].isdigit() else 1
+    if len(words) > 1:
+        raise Misused
+    kind = words[0] if words else DEFAULT_KIND
+    board = await request.ask(request.client.archive.leaderboard(kind, start=(page - 1) * PAGE, count=PAGE))
+    shown = [*board.rows, *([board.own] if board.own and board.own not in board.rows else [])]
+    rows = [(r.rank, r.nick, r.rating, r.games, r.wins, r.draws, r.losses) for r in shown]
+    more = f" For more: /leaderboard {board.kind} {page + 1}" if board.total > page * PAGE else ""
+    ratings = table((">#", "Player", ">Rating", ">Games", ">Won", ">Drawn", ">Lost"), rows)
+    footer = line(f"{count(board.total, 'rated player')} of {board.kind}.{more}")
+    request.answer("leaderboard", Group(ratings, footer) if rows else footer, **asdict(board))
+
+
+async def history(request: Request) -> None:
+    words, options = split_options(request.rest)
+    kind = words.pop() if len(words) == 2 or (words and words[-1].lower() in gamenet.installed_rules()) else None
+    if len(words) > 1 or set(options) - {"before"}:
+        raise Misused
+    nick = words[0] if words else None
+    page = await request.ask(request.client.archive.history(nick, kind=kind, before=options.get("before"), count=PAGE))
+    rows = [
+        (
+            game.game,
+            f"{datetime.fromtimestamp(game.ended):%Y-%m-%d %H:%M}",
+            game.kind,
+            versus(game.players),
+            _result(game),
+        )
+        for game in page.games
+    ]
+    again = " ".join(filter(None, ("/history", nick, kind)))
+    more = f" For more: {again} before={page.games[-1].game}" if page.more else ""
+    footer = line(f"{page.nick} has finished {count(page.total, 'game')}.{more}")
+    text = Group(table(("Game", "Ended", "Kind", "Players", "Result"), rows), footer) if rows else footer
+    request.answer("history", text, **asdict(page))
+
+
+async def replay(request: Request) -> None:
+    """Show a finished game's start, or the position after so many moves. /next and /back step from there."""
+    session, words = request.session, request.words(0, 2)
+    seq = (
+        number(words.pop(), "the move")
+        if len(words) == 2 or (words and words[0].isdigit() and len(words[0]) < 6)
+        else 0
+    )
+    if not words and session.replaying and request.rest:
+        game = session.replaying[0]
+    else:
+        game = await request.ask(request.client.archive.game(words[0] if words else _last_game(request)))
+    if seq > game.seq:
+        raise gamenet.Refused(f"that game has {count(game.seq, 'move')}")
+    _show(request, game, seq)
+
+
+async def forward(request: Request) -> None:
+    _step(request, 1)
+
+
+async def back(request: Request) -> None:
+    _step(request, -1)
+
+
+async def pdn(request: Request) -> None:
+    client = request.client
+    what, name, file, *_ = *request.rest.split(maxsplit=2), "", "", ""
+    if name.lower().endswith(".pdn") and not file:
+        name, file = "", name
+    match what.lower():
+        case "game":
+            text = await request.ask(records.game_pdn(client, name or _last_game(request)))
+        case "player":
+            text = await request.ask(records.player_pdn(client, name or None))
+        case "tournament":
+            try:
+                name = (await pick_tournament(request, name)).id
+            except Missing:
+                if not name:  # Or else the archive may know it: it remembers more than the list does.
+                    raise
+            text = await request.ask(records.tournament_pdn(client, name))
+        case _:
+            raise Misused
+    if file:
+        save(request, file, text, "utf-8")
+    else:
+        request.answer("pdn", lines(text.rstrip()), text=text)
+
+
+def _last_game(request: Request) -> str:
+    if not request.session.last_ended:
+        raise gamenet.Refused("say which game; /history lists yours")
+    return request.session.last_ended
+
+
+def _step(request: Request, direction: int) -> None:
+    steps = number(request.word() or "1", "the number of moves")
+    if not request.session.replaying:
+        raise gamenet.Refused("open a game with /replay first")
+    game, seq = request.session.replaying
+    _show(request, game, min(max(seq + direction * steps, 0), game.seq))
+
+
+def _show(request: Request, game: gamenet.FinishedGame, seq: int) -> None:
+    board = records.boards(game)[seq]
+    request.session.replaying = game, seq
+    move = game.moves[seq - 1][1] if seq else None
+    where = f"Move {seq} of {game.seq}, {game.players[game.moves[seq - 1][0]]}: {move}." if seq else "The start."
+    seat = game.players.index(request.client.nick) if request.client.nick in game.players else None
+    parts = [
+        line((f"Replay of {game.game}", "bold"), f", {game.kind}: {versus(game.players)}"),
+        drawing(gamenet.installed_rules()[game.kind], game.kind, board, seat),
+        line(f"{where} Result: {_result(game)}." if seq == game.seq else f"{where} Step with /next and /back."),
+    ]
+    fields = {"game": game.game, "seq": seq, "of": game.seq, "players": game.players, "move": move, "board": board}
+    request.answer("replay", Text("\n").join(parts), **fields)
+
+
+def _result(game: gamenet.FinishedGame) -> str:
+    return f"cancelled ({game.reason})" if game.cancelled else verdict(game.winners, game.reason)
+
+
+COMMANDS = [
+    Command("leaderboard", "[KIND] [PAGE]", "Ratings", leaderboard),
+    Command("history", "[NICK] [KIND] [before=ID]", "A player's finished games", history),
+    Command("replay", "[ID] [MOVES]", "Step through a finished game", replay),
+    Command("next", "[MOVES]", "Go forward in a replay", forward),
+    Command("back", "[MOVES]", "Go back in a replay", back),
+    Command("pdn", "game|player|tournament [WHICH] [FILE]", "Print or save checkers games", pdn),
+]

@@ -1,0 +1,141 @@
+"""Ways into a game: challenges, open games and rematches."""
+
+import gamenet
+from clients.shell.commands.command import DEFAULT_KIND, Command, number, player, split_options
+from clients.shell.games import pick_game
+from clients.shell.request import Missing, Misused, Reported, Request
+from clients.shell.text import listed
+
+
+async def challenge(request: Request) -> None:
+    client = request.client
+    words, options = split_options(request.rest)
+    names = " ".join(words).replace(",", " ").split()
+    if not names:
+        raise Misused
+    kind = DEFAULT_KIND
+    # A last word that is neither a player nor a kind is more likely a misspelt kind, unless a comma leads up to it.
+    if len(names) > 1 and (names[-1].lower() in gamenet.installed_rules() or not _among_players(client, words)):
+        kind = names.pop().lower()
+    nicks = await request.find(lambda: [player(client, name) for name in names])
+    if len(set(nicks)) < len(nicks):
+        raise gamenet.Refused("name each player once")
+    seat = _seat(options.pop("seat", "1"), kind, len(nicks) + 1)
+    game = await request.send(client.challenge(nicks, kind, seat=seat, **options))
+    request.answer("challenged", f"You have challenged {listed(nicks)} to {kind}.", game=game, kind=kind, to=nicks)
+
+
+async def accept(request: Request) -> None:
+    session, invitation = request.session, await request.find(lambda: _invitation(request))
+    game = invitation.game
+    del session.invitations[game]
+    session.accepted.add(game)
+    try:
+        await request.send(request.client.accept(game))
+    except Reported:
+        session.accepted.discard(game)
+        if any(each.game == game for each in request.client.challenges):
+            session.invitations[game] = invitation
+        raise
+    if request.client.position(game) is None:
+        request.answer("accepted", "Accepted. The game starts when the others have too.", game=game)
+
+
+async def decline(request: Request) -> None:
+    invitation = await request.find(lambda: _invitation(request))
+    del request.session.invitations[invitation.game]
+    await request.send(request.client.decline(invitation.game))
+    request.answer(
+        "withdrawn", f"You have declined {invitation.challenger}.", game=invitation.game, reason="you declined"
+    )
+
+
+async def withdraw(request: Request) -> None:
+    client, session = request.client, request.session
+
+    def look() -> str:
+        ours = {game: players for game, players in session.awaited.items() if game not in session.invitations}
+        return pick_game(ours, request.word(), "that you are waiting for")
+
+    game = await request.find(look)
+    session.forget(game)
+    await request.send(client.decline(game))
+    request.answer("withdrawn", f"You have withdrawn from {game}.", game=game, reason="you withdrew")
+
+
+async def open_game(request: Request) -> None:
+    words, options = split_options(request.rest)
+    if words and words[-1].isdigit():
+        options.setdefault("seats", words.pop())
+    if len(words) > 1:
+        raise Misused
+    kind = words[0].lower() if words else DEFAULT_KIND
+    rules = gamenet.installed_rules().get(kind)
+    seats = number(options.pop("seats", str(max(2, rules.seats[0]) if rules else 2)), "seats")
+    game = await request.send(request.client.open(kind, seats=seats, **options))
+    request.session.seats.add(game)
+    request.answer("opened", f"Your game is open. Others join it with /join {game}", game=game, kind=kind, seats=seats)
+
+
+async def join(request: Request) -> None:
+    client = request.client
+
+    def look() -> str:
+        word = request.word()
+        games = {each.game: each.players for each in client.open_games if word or client.nick not in each.players}
+        return pick_game(games, word, "that is open")
+
+    game = await request.find(look)
+    request.session.seats.add(game)
+    await request.send(client.join(game))
+    if client.position(game) is None:
+        request.answer("seated", f"You have a seat in {game}, which starts when it is full.", game=game)
+
+
+async def rematch(request: Request) -> None:
+    client = request.client
+    if not (last := request.word() or request.session.last_played):
+        raise gamenet.Refused("you have not finished a game yet")
+    before = client.position(last.lower())
+    game = await request.send(client.rematch(last.lower()))
+    assert before
+    nicks = [nick for seat, nick in enumerate(before.players) if seat != before.seat]
+    request.answer("challenged", f"You have offered {listed(nicks)} a rematch.", game=game, kind=before.kind, to=nicks)
+
+
+def _among_players(client: gamenet.Client, words: list[str]) -> bool:
+    """Whether the last of the words is meant as a nickname."""
+    after_comma = "," in words[-1] or words[-2].endswith(",")
+    return after_comma or any(each.nick.casefold() == words[-1].casefold() for each in client.players)
+
+
+def _seat(text: str, kind: str, seats: int) -> int:
+    rules = gamenet.installed_rules().get(kind)
+    names = [name.lower() for name in (rules.seat_names[:seats] if rules else ())]
+    numbers = [str(seat + 1) for seat in range(seats)]
+    for choices in (numbers, names):
+        if text.lower() in choices:
+            return choices.index(text.lower())
+    raise gamenet.Refused(f"seat is one of {', '.join(numbers + names)}")
+
+
+def _invitation(request: Request) -> gamenet.Challenged:
+    """The one that the line names. Of one player's several, the oldest."""
+    word, everything = request.word(), request.session.invitations.values()
+    found = [each for each in everything if not word or word.casefold() in (each.challenger.casefold(), each.game)]
+    if not found:
+        raise Missing(f"you have no challenge from {word[:40]}" if word else "nobody has challenged you")
+    if len(challengers := list(dict.fromkeys(each.challenger for each in found))) > 1:
+        raise gamenet.Refused(f"say whose challenge: {listed(challengers)} have challenged you")
+    return found[0]
+
+
+COMMANDS = [
+    Command("challenge", "NICK [KIND] [option=value]...", "Offer a game, as in bob clock=5+3", challenge),
+    Command("accept", "[NICK]", "Accept a challenge", accept),
+    Command("decline", "[NICK]", "Turn a challenge down", decline),
+    Command("open", "[KIND] [seats=N] [option=value]...", "List a game for anyone to join", open_game),
+    Command("join", "[ID]", "Take a seat in an open game", join),
+    Command("withdraw", "[ID]", "Take back a challenge or a seat", withdraw),
+    Command("rematch", "[ID]", "The same again, sides swapped", rematch),
+]

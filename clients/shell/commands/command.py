@@ -1,0 +1,67 @@
+"""What a command is, and the pieces of a line that several of them read."""
+
+import re
+import unicodedata
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import gamenet
+from clients.shell.request import Missing, Request
+
+DEFAULT_KIND = "checkers"
+
+
+class Command(NamedTuple):
+    name: str
+    arguments: str
+    help: str
+    run: Callable[[Request], Awaitable[None]]
+
+    @property
+    def usage(self) -> str:
+        return f"/{self.name} {self.arguments}".strip()
+
+
+def split_options(text: str) -> tuple[list[str], dict[str, str]]:
+    """The words before the first `name=`, and the options. A value runs up to the next name, so it may have spaces."""
+    words, *rest = re.split(r" ([A-Za-z][\w-]*) ?=", " " + " ".join(text.split()))
+    options: dict[str, str] = {}
+    for name, value in zip(rest[::2], rest[1::2], strict=True):
+        if name.lower() in options:
+            raise gamenet.Refused(f"the option {name} is given twice")
+        options[name.lower()] = unquoted(value.strip())
+    return words.split(), options
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
+
+
+def number(text: str, what: str) -> int:
+    if not re.fullmatch("[0-9]{1,6}", text):
+        raise gamenet.Refused(f"{what} must be a whole number, not {text[:40]!r}")
+    return int(text)
+
+
+def player(client: gamenet.Client, nick: str) -> str:
+    """A nickname as its owner spells it."""
+    wanted = unicodedata.normalize("NFKC", nick).casefold()
+    for each in client.players:
+        if each.nick.casefold() == wanted:
+            return each.nick
+    raise Missing(f"there is no player called {nick[:40]}; /players lists them")
+
+
+def save(request: Request, name: str, text: str, encoding: str) -> None:
+    """Write a new file. One that exists is never replaced."""
+    path = Path(unquoted(name))
+    try:
+        path = path.expanduser().absolute()
+        with path.open("x", encoding=encoding, newline="") as file:
+            file.write(text)
+    except FileExistsError:
+        raise gamenet.Refused(f"{path} exists already; give another name") from None
+    except (OSError, RuntimeError, ValueError) as error:
+        raise gamenet.Refused(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None
+    request.answer("saved", f"Saved {path}", file=str(path))

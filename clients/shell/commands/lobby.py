@@ -1,0 +1,82 @@
+"""Who is here, what is being played, and chat."""
+
+import gamenet
+from clients.shell.commands.command import Command, player
+from clients.shell.games import legal_moves
+from clients.shell.request import Misused, Request
+from clients.shell.text import count, setting, table, versus
+
+
+async def players(request: Request) -> None:
+    request.words(0, 0)
+    everyone = sorted(request.client.players, key=lambda each: each.nick.casefold())
+    names = [each.nick + (" (away)" if each.away else " (playing)" if each.playing else "") for each in everyone]
+    request.answer(
+        "players",
+        f"{count(len(names), 'player')}: {', '.join(names)}",
+        players=[each.nick for each in everyone],
+        away=[each.nick for each in everyone if each.away],
+    )
+
+
+async def games(request: Request) -> None:
+    request.words(0, 0)
+    client = request.client
+    running, vacant, challenges = client.games, client.open_games, client.challenges
+    rows = [
+        *(_row(each, "running") for each in running),
+        *(_row(each, f"open, {count(each.vacancies, 'seat')} free") for each in vacant),
+        *(_row(each, "challenge") for each in challenges),
+    ]
+    request.answer(
+        "games",
+        table(("Game", "Kind", "Players", ""), rows) if rows else "No games. Start one with /challenge or /open.",
+        games=[_fields(each) for each in running],
+        open=[_fields(each) | {"vacancies": each.vacancies, "options": each.options} for each in vacant],
+        challenges=[_fields(each) | {"from": each.challenger} for each in challenges],
+    )
+
+
+async def say(request: Request) -> None:
+    session = request.session
+    await request.send(request.client.say(request.rest))
+    if not session.scripted and any(request.rest.lower() in legal_moves(each) for each in session.playing):
+        session.output.show(gamenet.Notice(f"That was chat. To play it: /move {request.rest}"))
+
+
+async def tell(request: Request) -> None:
+    request.words(2)
+    name, text = request.rest.split(maxsplit=1)
+    nick = await request.find(lambda: player(request.client, name))
+    await request.send(request.client.say(text, to=nick))
+
+
+async def bell(request: Request) -> None:
+    word = (request.word() or "").lower()
+    if word not in ("on", "off"):
+        raise Misused
+    request.session.bell = word == "on"
+    request.answer("bell", f"The bell is {word}.", on=request.session.bell)
+
+
+async def leave(request: Request) -> None:
+    request.words(0, 0)
+    request.session.quitting = True
+
+
+def _row(game: gamenet.GameInfo | gamenet.Challenged, state: str) -> tuple[str, ...]:
+    return game.game, setting(game.kind, game.options), versus(game.players), state
+
+
+def _fields(game: gamenet.GameInfo | gamenet.Challenged) -> dict[str, object]:
+    return {"game": game.game, "kind": game.kind, "players": game.players}
+
+
+COMMANDS = [
+    Command("players", "", "Who is here", players),
+    Command("games", "", "Running and open games", games),
+    Command("say", "TEXT", "Chat to everyone", say),
+    Command("tell", "NICK TEXT", "Chat to one player", tell),
+    Command("bell", "on|off", "Sounds", bell),
+    Command("quit", "", "Leave, forfeiting your games", leave),
+]

@@ -1,0 +1,138 @@
+"""Playing and observing."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+
+import gamenet
+from clients.shell.commands.command import Command
+from clients.shell.games import is_move, pick_game
+from clients.shell.request import Missing, Misused, Request
+from clients.shell.text import table
+
+
+async def move(request: Request) -> None:
+    words = request.words(1)
+    named = _names_a_game(request, words)
+    if named and len(words) == 1:
+        raise Misused
+    game = await _own_game(request, words[0] if named else None)
+    await request.send(request.client.move(game, " ".join(words[named:])))
+
+
+async def resign(request: Request) -> None:
+    await request.send(request.client.resign(await _own_game(request, request.word())))
+
+
+async def draw(request: Request) -> None:
+    game = await request.send(request.client.draw(await _own_game(request, request.word())))
+    if (position := request.client.position(game)) and not position.result:
+        request.answer("offered", "You have offered a draw. It stands until another player moves.", game=game)
+
+
+async def observe(request: Request) -> None:
+    client, session, word = request.client, request.session, request.word()
+    try:
+        game = await request.find(lambda: pick_game({g.game: g.players for g in client.games}, word, "running"))
+    except Missing:
+        if not word or client.authority:
+            raise
+        game = word.lower()  # Our list may be out of date, so the next authority is asked.
+    if (position := client.position(game)) and position.seat is not None:
+        raise gamenet.Refused("you are playing that game; /board shows it")
+    await request.send(client.observe(game))
+    session.observing[game] = request.typed
+    await session.until(lambda: game not in session.observing or client.position(game))
+
+
+async def unobserve(request: Request) -> None:
+    client, observing = request.client, request.session.observing
+    games = {game: position.players if (position := client.position(game)) else () for game in observing}
+    game = pick_game(games, request.word(), "that you are observing")
+    del observing[game]
+    await request.send(client.unobserve(game))
+    request.answer("unobserved", f"You have stopped observing {game}.", game=game)
+
+
+async def board(request: Request) -> None:
+    request.session.output.show(await _shown_game(request))
+
+
+async def moves(request: Request) -> None:
+    position = await _shown_game(request)
+    rows = [(seq, position.players[seat], move) for seq, (seat, move) in enumerate(position.moves, 1)]
+    text = table((">#", "Player", "Move"), rows) if rows else "The moves are lost." if position.seq else "No moves yet."
+    request.answer("moves", text, game=position.game, moves=[move for _, move in position.moves])
+
+
+async def wait(request: Request) -> None:
+    session, client, word = request.session, request.client, (request.word() or "turn").lower()
+    if not session.scripted:
+        raise gamenet.Refused("/wait is for scripts")
+
+    def idle() -> bool:
+        return session.awaited.keys() <= session.invitations.keys() and not session.playing
+
+    if word == "turn":
+        await session.until(lambda: idle() or any(each.my_turn for each in session.playing))
+    elif word == "end":
+        await session.until(lambda: idle() and not client.positions)
+    elif word == "challenge":
+        await session.until(lambda: session.invitations)
+    elif re.fullmatch(r"[0-9]{1,6}(\.[0-9]*)?|\.[0-9]+", word):
+        await asyncio.sleep(float(word))
+    else:
+        raise Misused
+
+
+def _names_a_game(request: Request, words: Sequence[str]) -> bool:
+    """Whether the first word after /move is an id, even a wrong one, and not the start of the move."""
+    client, first = request.client, words[0].lower()
+    if client.position(first) or first in request.session.awaited or any(each.game == first for each in client.games):
+        return True
+    whole, rest = " ".join(words), " ".join(words[1:])
+    playing = request.session.playing
+    return not any(is_move(each, whole) for each in playing) and any(is_move(each, rest) for each in playing)
+
+
+async def _own_game(request: Request, word: str | None) -> str:
+    client, session = request.client, request.session
+
+    def look() -> str:
+        if word and client.position(word.lower()):
+            return word.lower()  # If it is over, or not ours, the client says so.
+        games = {each.game: each.players for each in session.playing}
+        games |= {each.game: each.players for each in client.challenges if each.game in session.accepted}
+        try:
+            return pick_game(games, word, "that you are playing")
+        except Missing as missing:
+            if session.awaited:
+                raise Missing(str(missing) if games else "your game has not started") from None
+            raise gamenet.Refused(str(missing) if word else "you are not playing a game") from None
+
+    return await request.find(look)
+
+
+async def _shown_game(request: Request) -> gamenet.Position:
+    client, word = request.client, request.word()
+
+    def look() -> gamenet.Position:
+        games = {each.game: each.players for each in client.positions}
+        game = word.lower() if word else None if games or request.session.awaited else request.session.last_ended
+        position = client.position(game or "") or client.position(pick_game(games, word, "that you play or observe"))
+        assert position
+        return position
+
+    return await request.find(look)
+
+
+COMMANDS = [
+    Command("move", "[ID] MOVE", "Play a move, as in 11-15 (or /m)", move),
+    Command("resign", "[ID]", "Give a game up", resign),
+    Command("draw", "[ID]", "Offer a draw, or accept one", draw),
+    Command("observe", "ID", "Watch a game", observe),
+    Command("unobserve", "ID", "Stop watching", unobserve),
+    Command("board", "[ID]", "Show the position", board),
+    Command("moves", "[ID]", "List the moves so far", moves),
+    Command("wait", "[turn|end|challenge|SECONDS]", "In a script, hold the next line", wait),
+]

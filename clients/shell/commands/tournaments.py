@@ -1,0 +1,155 @@
+"""/tournament and its verbs."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Literal
+
+from rich.console import Group
+from rich.text import Text
+
+import gamenet
+from clients.shell.commands.command import DEFAULT_KIND, Command, number, save, split_options, unquoted
+from clients.shell.json_output import tournament_fields
+from clients.shell.request import Missing, Misused, Request
+from clients.shell.tables import crosstable, pairings_table, standings_table
+from clients.shell.text import line, setting, table
+
+GOING = ("open", "running")
+SYSTEMS: dict[str, Literal["swiss", "round-robin"]] = {
+    "swiss": "swiss",
+    "roundrobin": "round-robin",
+    "rr": "round-robin",
+}
+SWITCHES = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+
+
+async def tournament(request: Request) -> None:
+    name, request.rest, *_ = *(request.rest or "list").split(maxsplit=1), ""
+    verb = next((verb for verb in VERBS if verb.name == name.lower()), None)
+    if verb is None:
+        raise gamenet.Refused(f"/tournament goes on with one of: {', '.join(verb.name for verb in VERBS)}")
+    try:
+        await verb.run(request)
+    except Misused:
+        raise gamenet.Refused(f"type it as /tournament {verb.usage[1:]}") from None
+
+
+async def create(request: Request) -> None:
+    words, options = split_options(request.rest)
+    if not words:
+        raise Misused
+    named_kind = len(words) > 1 and words[-1].lower() in gamenet.installed_rules()
+    kind = options.pop("kind", None) or (words.pop() if named_kind else DEFAULT_KIND)
+    system = SYSTEMS.get("".join(filter(str.isalpha, options.pop("system", "swiss").lower())))
+    openings = SWITCHES.get(options.pop("openings", "no").lower())
+    rounds = number(options.pop("rounds"), "rounds") if "rounds" in options else None
+    if system is None or openings is None or rounds == 0:
+        raise gamenet.Refused("system is swiss or round-robin, rounds is at least 1, and openings is yes or no")
+    name, tournaments = unquoted(" ".join(words)), request.client.tournaments
+    id = await request.send(tournaments.create(name, kind, system=system, rounds=rounds, openings=openings, **options))
+    text = "To play in it yourself: /tournament join. When everyone has joined: /tournament start"
+    request.answer("tournament_done", text, tournament=id, verb="create")
+
+
+async def join(request: Request) -> None:
+    await _tell(request, "join", request.client.tournaments.enter, "You have joined {}.")
+
+
+async def withdraw(request: Request) -> None:
+    await _tell(request, "withdraw", request.client.tournaments.withdraw, "You will be paired no more in {}.")
+
+
+async def start(request: Request) -> None:
+    await _tell(request, "start", request.client.tournaments.start, "You have started {}.")
+
+
+async def cancel(request: Request) -> None:
+    await _tell(request, "cancel", request.client.tournaments.cancel, "You have cancelled {}.")
+
+
+async def list_all(request: Request) -> None:
+    request.words(0, 0)
+    found = list(request.client.tournaments)
+    rows = [
+        (each.id, each.name, f"{setting(each.kind, each.options)}, {each.system}", len(each.entrants), _state(each))
+        for each in found
+    ]
+    text = table(("ID", "Name", "Kind", ">Players", "State"), rows) if rows else "No tournaments. See /help tournament."
+    request.answer("tournaments", text, tournaments=[tournament_fields(each) for each in found])
+
+
+async def standings(request: Request) -> None:
+    found = await pick_tournament(request, request.rest)
+    text = Group(_heading(found), standings_table(found))
+    request.answer("standings", text, **tournament_fields(found), standings=[asdict(row) for row in found.standings])
+
+
+async def pairings(request: Request) -> None:
+    found = await pick_tournament(request, request.rest)
+    text = Group(_heading(found), pairings_table(found, found.round))
+    request.answer("pairings", text, **tournament_fields(found), pairings=[asdict(each) for each in found.pairings])
+
+
+async def show_crosstable(request: Request) -> None:
+    found = await pick_tournament(request, request.rest)
+    request.answer(
+        "crosstable",
+        Group(_heading(found), crosstable(found)),
+        tournament=found.id,
+        players=[row.nick for row in found.standings],
+        points=[row.against for row in found.standings],
+        csv=found.csv(),
+    )
+
+
+async def export(request: Request) -> None:
+    first, *others = request.words(1)
+    named = bool(others) and request.client.tournaments.get(first.lower()) is not None
+    found = await pick_tournament(request, first if named else "")
+    save(request, request.rest.split(maxsplit=1)[1] if named else request.rest, found.csv(), "utf-8-sig")
+
+
+async def pick_tournament(request: Request, text: str, *, going: bool = False) -> gamenet.Tournament:
+    """By id or name or, with neither, the only one. Those that are going are preferred to those that are over."""
+    wanted = unquoted(" ".join(text.split())).casefold()
+
+    def look() -> gamenet.Tournament:
+        found = [each for each in request.client.tournaments if wanted in ("", each.id, each.name.casefold())]
+        found = [each for each in found if each.state in GOING] or ([] if going and not wanted else found)
+        if not found:
+            raise Missing(f"there is no tournament {text[:60]}".strip() + "; see /tournament list")
+        if len(found) > 1:
+            raise gamenet.Refused(f"say which tournament: {', '.join(f'{t.id} ({t.name})' for t in found[:8])}")
+        return found[0]
+
+    return await request.find(look)
+
+
+async def _tell(request: Request, verb: str, command: Callable[[str], gamenet.Receipt[str]], done: str) -> None:
+    found = await pick_tournament(request, request.rest, going=True)
+    await request.send(command(found.id))
+    request.answer("tournament_done", done.format(found.name), tournament=found.id, verb=verb)
+
+
+def _state(tournament: gamenet.Tournament) -> str:
+    running = tournament.state == "running" and tournament.round
+    return f"round {tournament.round} of {tournament.rounds}" if running else tournament.state
+
+
+def _heading(tournament: gamenet.Tournament) -> Text:
+    return line((tournament.name, "bold"), f", by {tournament.organiser}: {_state(tournament)}")
+
+
+VERBS = [
+    Command("create", "NAME [KIND] [option=value]...", "Also system=swiss|round-robin, rounds=N, openings=yes", create),
+    Command("list", "", "Every tournament", list_all),
+    Command("join", "[ID]", "Enter, even after the start", join),
+    Command("withdraw", "[ID]", "Be paired no more", withdraw),
+    Command("start", "[ID]", "Pair round 1, if you created it", start),
+    Command("cancel", "[ID]", "Call it off, if you created it", cancel),
+    Command("standings", "[ID]", "Points and tie-breaks", standings),
+    Command("pairings", "[ID]", "This round's games", pairings),
+    Command("crosstable", "[ID]", "Who scored what against whom", show_crosstable),
+    Command("csv", "[ID] FILE", "Save the crosstable", export),
+]
+COMMANDS = [Command("tournament", "VERB ...", "See /help tournament", tournament)]

@@ -1,0 +1,100 @@
+"""What Tab offers: commands, nicknames, kinds, options, ids and legal moves."""
+
+from collections.abc import Iterable, Iterator
+
+from prompt_toolkit.completion import CompleteEvent, Completer
+from prompt_toolkit.completion import Completion as Offer
+from prompt_toolkit.document import Document
+
+import gamenet
+from clients.shell.commands import COMMANDS, command_for
+from clients.shell.commands.tournaments import VERBS
+from clients.shell.games import legal_moves
+from clients.shell.session import Session
+from clients.shell.text import safe, versus
+
+Offers = dict[str, str]
+"""Each with a note."""
+
+
+class Completion(Completer):
+    def __init__(self, session: Session) -> None:
+        self._session, self._client = session, session.client
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Offer]:
+        text = document.text_before_cursor.lstrip()
+        *before, stem = text.split(" ")
+        words = [word.lower() for word in before if word]
+        if not text.startswith("/"):
+            offers = self._nicks()
+        elif not words:
+            offers = {f"/{command.name}": command.help for command in COMMANDS}
+        else:
+            try:
+                name = command_for(words[0][1:]).name
+            except gamenet.Refused:
+                return
+            if name == "move":
+                # A move may be several words, so all that has been typed of it is replaced.
+                named = words[1] if words[1:] and self._client.position(words[1]) else None
+                stem, offers = "".join(text.split(maxsplit=2 if named else 1)[2 if named else 1 :]), self._moves(named)
+            else:
+                offers = self._arguments(name, words[1:])
+        for offer, note in offers.items():
+            if offer.casefold().startswith(stem.casefold()):
+                yield Offer(safe(offer), -len(stem), display_meta=safe(note))
+
+    def _arguments(self, name: str, words: list[str]) -> Offers:
+        client, kinds = self._client, {kind: rules.title for kind, rules in gamenet.installed_rules().items()}
+        match name, words:
+            case "challenge", []:
+                return self._nicks()
+            case ("challenge" | "open", _) | ("tournament", ["create", *_]):
+                return _options(next((word for word in words if word in kinds), None)) or kinds
+            case "accept" | "decline", []:
+                return {each.challenger: each.kind for each in self._session.invitations.values()}
+            case "resign" | "draw", []:
+                return _games(self._session.playing)
+            case "board" | "moves", []:
+                return _games(client.positions)
+            case "unobserve", []:
+                return _games([position for position in client.positions if position.seat is None])
+            case "observe", []:
+                return _games(client.games)
+            case "join", []:
+                return _games(client.open_games)
+            case "withdraw", []:
+                return {game: versus(players) for game, players in self._session.awaited.items()}
+            case "rematch" | "replay", []:
+                return {self._session.last_played: "your last game"} if self._session.last_played else {}
+            case "tournament", []:
+                return {verb.name: verb.help for verb in VERBS}
+            case ("tournament", [_]) | ("pdn", ["tournament"]):
+                return {each.id: each.name for each in client.tournaments}
+            case "pdn", []:
+                return dict.fromkeys(("game", "player", "tournament"), "")
+            case ("leaderboard", []) | ("history", [_]):
+                return kinds
+            case "help", []:
+                return kinds | {command.name: command.help for command in COMMANDS}
+            case ("tell" | "say", _) | ("history", []) | ("pdn", ["player"]):
+                return self._nicks()
+        return {}
+
+    def _nicks(self) -> Offers:
+        return {player.nick: "" for player in self._client.players if player.nick != self._client.nick}
+
+    def _moves(self, named: str | None) -> Offers:
+        games = [position for position in self._session.playing if named in (None, position.game)]
+        return dict.fromkeys(legal_moves(games[0]), "") if len(games) == 1 else _games(games)
+
+
+def _games(games: Iterable[gamenet.Position | gamenet.GameInfo]) -> Offers:
+    return {each.game: f"{each.kind}: {versus(each.players)}" for each in games}
+
+
+def _options(kind: str | None) -> Offers:
+    if kind is None:
+        return {}
+    options = {"clock": "minutes+seconds added per move, as in 5+3", **gamenet.installed_rules()[kind].options}
+    return {f"{name}=": help for name, help in options.items()}

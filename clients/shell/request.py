@@ -1,0 +1,74 @@
+"""One line of input, as a command sees it."""
+
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from rich.console import RenderableType
+
+import gamenet
+from clients.shell.session import Answer, Session
+from clients.shell.text import line
+
+T = TypeVar("T")
+
+
+class Missing(gamenet.Refused):
+    """A line names something that is not there, but could be on its way. A script waits a little for it."""
+
+
+class Misused(Exception):
+    """The line does not fit its command's usage."""
+
+
+class Reported(Exception):
+    """The command has failed, and an event says so."""
+
+
+class Request:
+    def __init__(self, session: Session, typed: str, rest: str, deadline: float) -> None:
+        self.session, self.client = session, session.client
+        self.typed, self.rest = typed, rest
+        """The whole line, and what follows the command's name."""
+        self.sent = False
+        """The line has done its part, and only waits for the network."""
+        self._deadline = deadline
+
+    def words(self, fewest: int = 0, most: int | None = None) -> list[str]:
+        words = self.rest.split()
+        if len(words) < fewest or (most is not None and len(words) > most):
+            raise Misused
+        return words
+
+    def word(self) -> str | None:
+        """The only argument, if there is one."""
+        return next(iter(self.words(0, 1)), None)
+
+    async def find(self, look: Callable[[], T]) -> T:
+        """What `look` returns, trying again until the deadline while it raises `Missing`."""
+
+        def settled() -> bool:
+            try:
+                look()
+            except Missing:
+                return False
+            return True
+
+        if self.session.scripted:
+            await self.session.until(settled, max(0.0, self._deadline - time.monotonic()))
+        return look()
+
+    async def send(self, receipt: gamenet.Receipt[T]) -> T:
+        self.session.remember(receipt.id, self.typed)
+        try:
+            return await self.ask(receipt)
+        except gamenet.Refused:
+            raise Reported from None
+
+    async def ask(self, question: Awaitable[T]) -> T:
+        self.sent = True
+        self.session.stir()
+        return await question
+
+    def answer(self, event: str, text: RenderableType, /, **fields: object) -> None:
+        self.session.output.show(Answer(event, fields, line(text) if isinstance(text, str) else text))

@@ -1,0 +1,141 @@
+"""What the shell remembers between lines, and what it needs of its input and output."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
+
+from rich.console import RenderableType
+
+import gamenet
+
+REMEMBERED_LINES = 5000
+ARCHIVE_QUESTIONS = ("ratings ", "history ", "look up ")
+"""How their `Rejected` events begin. They have no receipts to know them by, and raise as well."""
+
+
+@dataclass(frozen=True)
+class Answer(gamenet.Event):
+    """An event of the shell's own, in both of its forms."""
+
+    event: str
+    fields: Mapping[str, object]
+    text: RenderableType
+
+
+class Line(NamedTuple):
+    text: str
+    arrived: float
+    """By `time.monotonic`."""
+    fault: str | None = None
+    """Why it could not be read."""
+
+
+class Input(Protocol):
+    async def read(self) -> Line | None:
+        """None at the end."""
+
+    async def confirm(self, question: str) -> bool:
+        """True if there is nobody to ask."""
+
+
+class Output(Protocol):
+    def show(self, event: gamenet.Event) -> None: ...
+
+    def ring(self) -> None: ...
+
+
+class Session:
+    def __init__(self, client: gamenet.Client, output: Output, *, scripted: bool) -> None:
+        self.client, self.output, self.scripted = client, output, scripted
+        self.invitations: dict[str, gamenet.Challenged] = {}
+        """Challenges to us that we have not answered, oldest first."""
+        self.accepted: set[str] = set()
+        """Challenges that we have accepted, and whose games have not started."""
+        self.seats: set[str] = set()
+        """Open games that we have opened or joined. The lobby lists them a moment later, and not while they fill."""
+        self.observing: dict[str, str] = {}
+        """The line that asked for each game."""
+        self.last_played: str | None = None
+        self.last_ended: str | None = None
+        """Of the games that we played or observed."""
+        self.replaying: tuple[gamenet.FinishedGame, int] | None = None
+        self.bell = True
+        self.quitting = False
+        self._lines: OrderedDict[int, str] = OrderedDict()
+        self._progress = asyncio.Event()
+
+    @property
+    def playing(self) -> list[gamenet.Position]:
+        nick = self.client.nick
+        return [each for each in self.client.positions if each.seat is not None and nick not in each.ejected]
+
+    @property
+    def awaited(self) -> dict[str, Sequence[str]]:
+        """The players of each challenge and open game that we are in, by id."""
+        client = self.client
+        games: dict[str, Sequence[str]] = dict.fromkeys(self.seats, (client.nick,))
+        games |= {each.game: each.players for each in client.open_games if client.nick in each.players}
+        return games | {each.game: each.players for each in client.challenges}
+
+    def forget(self, game: str) -> None:
+        """A challenge or an open game has started, or is off."""
+        self.invitations.pop(game, None)
+        self.accepted.discard(game)
+        self.seats.discard(game)
+
+    def remember(self, id: int, line: str) -> None:
+        """So that a rejection can quote the line as it was typed."""
+        self._lines[id] = line
+        if len(self._lines) > REMEMBERED_LINES:
+            self._lines.popitem(last=False)
+
+    def hear(self, event: gamenet.Event) -> None:
+        self.stir()
+        match event:
+            case gamenet.Rejected(id=None, game=str(game)):
+                event = replace(event, command=self.observing.pop(game, event.command))
+            case gamenet.Rejected(id=int(id)) if id in self._lines:
+                self.seats.discard(event.game or "")
+                event = replace(event, command=self._lines.pop(id))
+            case gamenet.Rejected() if event.command.startswith(ARCHIVE_QUESTIONS):
+                return
+            case gamenet.Challenged():
+                self.invitations[event.game] = event
+            case gamenet.Declined() | gamenet.Withdrawn() | gamenet.Position():
+                self.forget(event.game)
+            case gamenet.Ended() | gamenet.Cancelled():
+                self.forget(event.game)
+                self.observing.pop(event.game, None)
+                if position := self.client.position(event.game):
+                    self.last_ended = event.game
+                    self.last_played = self.last_played if position.seat is None else event.game
+        self.output.show(event)
+        if self.bell and self._deserves_bell(event):
+            self.output.ring()
+
+    def stir(self) -> None:
+        """Have whoever is waiting look again."""
+        self._progress.set()
+
+    async def until(self, condition: Callable[[], object], patience: float | None = None) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                while not condition():
+                    self._progress.clear()
+                    await self._progress.wait()
+        return bool(condition())
+
+    def _deserves_bell(self, event: gamenet.Event) -> bool:
+        match event:
+            case gamenet.Challenged() | gamenet.DrawOffered():
+                return True
+            case gamenet.Chat():
+                return event.private and event.sender != self.client.nick
+            case gamenet.Started() | gamenet.Ended() | gamenet.Cancelled():
+                return self.client.nick in event.players
+            case gamenet.Position(moves=[*_, (_, move)]):
+                return move.endswith(("hit", "sunk"))
+        return False

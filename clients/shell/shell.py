@@ -1,0 +1,104 @@
+"""The loop: lines in, events out.
+
+Each line runs as a task, so that no answer that is waited for holds up the next. A script's lines keep step all the
+same: the next starts once this one is answered, unless there is no authority or the answer is slow.
+"""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+import gamenet
+from clients.shell.commands import command_for
+from clients.shell.request import Misused, Reported, Request
+from clients.shell.session import Input, Line, Session
+from clients.shell.text import count
+
+PATIENCE = 2.0
+"""The seconds that a script's line waits for what it names to turn up, and again for its answer."""
+LAST_ANSWERS = 5.0
+
+
+class Shell:
+    def __init__(self, session: Session, input: Input) -> None:
+        self._session, self._client, self._input = session, session.client, input
+        self._requests: dict[asyncio.Task[None], Request] = {}
+        self._succeeded_at = 0.0
+        self._failure: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+
+    async def run(self) -> None:
+        parts: list[asyncio.Future[Any]] = [
+            asyncio.create_task(self._listen()),
+            asyncio.create_task(self._serve()),
+            self._failure,
+        ]
+        try:
+            done, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
+            done.pop().result()
+        finally:
+            parts += self._requests
+            for part in parts:
+                part.cancel()
+            await asyncio.gather(*parts, return_exceptions=True)
+
+    async def _listen(self) -> None:
+        async for event in self._client:
+            self._session.hear(event)
+
+    async def _serve(self) -> None:
+        session = self._session
+        while True:
+            line = await self._input.read()
+            if line and line.fault:
+                session.output.show(gamenet.Rejected(line.text, line.fault))
+            elif line and line.text.strip():
+                await self._start(line)
+            if line is None or session.quitting:
+                games = count(len(session.playing), "running game")
+                if not session.playing or await self._input.confirm(f"Quitting forfeits {games}. Quit?"):
+                    return await self._finish()
+                session.quitting = False
+
+    async def _start(self, line: Line) -> None:
+        session, text = self._session, line.text.strip()
+        if text.startswith("/") and not text.startswith("//"):
+            name, rest, *_ = *text[1:].split(maxsplit=1), "", ""
+        else:
+            name, rest = "say", text.removeprefix("/")
+        # Failures don't renew the wait, or a script full of mistakes would sit out every one of them.
+        request = Request(session, line.text, rest, max(line.arrived, self._succeeded_at) + PATIENCE)
+        task = asyncio.create_task(self._carry_out(name, request))
+        self._requests[task] = request
+        task.add_done_callback(self._done)
+        await session.until(lambda: task.done() or request.sent)
+        if session.scripted:
+            await session.until(lambda: task.done() or not self._client.authority, PATIENCE)
+
+    async def _carry_out(self, name: str, request: Request) -> None:
+        try:
+            command = command_for(name)
+            try:
+                await command.run(request)
+            except Misused:
+                raise gamenet.Refused(f"type it as {command.usage}") from None
+        except gamenet.Refused as refusal:
+            self._session.output.show(gamenet.Rejected(request.typed, str(refusal)))
+        except Reported:
+            pass
+        else:
+            self._succeeded_at = time.monotonic()
+
+    def _done(self, task: asyncio.Task[None]) -> None:
+        del self._requests[task]
+        self._session.stir()
+        if not task.cancelled() and (error := task.exception()) and not self._failure.done():
+            self._failure.set_exception(error)
+
+    async def _finish(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(LAST_ANSWERS if self._session.scripted else 1):
+                await self._session.until(lambda: not self._requests)
+                await self._client.flush()
+        for request in self._requests.values():
+            self._session.output.show(gamenet.Notice(f"no answer came in time to: {request.typed}"))

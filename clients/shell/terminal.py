@@ -1,0 +1,77 @@
+"""The prompt: line editing, completion, a status bar, and output that goes above the line being typed."""
+
+import asyncio
+import os
+import time
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from typing import Self, TextIO, cast
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.patch_stdout import StdoutProxy
+
+from clients.shell.completion import Completion
+from clients.shell.pipe import agrees
+from clients.shell.session import Line, Session
+from clients.shell.text import clock, safe
+
+
+class Terminal(ExitStack):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._prompt: PromptSession[str] = PromptSession(
+            lambda: f"{safe(session.client.nick)}> ",
+            completer=Completion(session),
+            complete_while_typing=False,
+            reserve_space_for_menu=3,
+            bottom_toolbar=self._status,
+            refresh_interval=0.5,
+        )
+        self._pasted: list[str] = []
+
+    def __enter__(self) -> Self:
+        # Raw, so that colours get through. What other people wrote has been made safe by then.
+        above = cast(TextIO, self.enter_context(StdoutProxy(sleep_between_writes=0.02, raw=True)))
+        self.enter_context(redirect_stdout(above))
+        self.enter_context(redirect_stderr(above))
+        return self
+
+    async def read(self) -> Line | None:
+        while not self._pasted:
+            try:
+                self._pasted = (await _ask(self._prompt)).splitlines()
+            except KeyboardInterrupt:
+                if not self._prompt.default_buffer.text:
+                    return None
+            except EOFError:
+                return None
+        return Line(self._pasted.pop(0), time.monotonic())
+
+    async def confirm(self, question: str) -> bool:
+        self._pasted.clear()
+        try:
+            return agrees(await _ask(PromptSession(f"{question} [y/N] ")))
+        except (KeyboardInterrupt, EOFError):
+            return False
+
+    def _status(self) -> str:
+        client = self._session.client
+        parts = [f"server {client.authority}" if client.authority else "FAILOVER: waiting for a server"]
+        for position in sorted(self._session.playing, key=lambda position: not position.my_turn)[:4]:
+            others = ", ".join(nick for nick in position.players if nick != client.nick)
+            state = "adjourned" if position.adjourned else "your move" if position.my_turn else "waiting"
+            clocks = "".join(
+                f" {nick} {clock(left)}" for nick, left in zip(position.players, position.clocks, strict=False)
+            )
+            parts.append(f"{position.game} v {others}: {state}{',' if clocks else ''}{clocks}")
+        parts += [f"{each.challenger} challenges you" for each in list(self._session.invitations.values())[:2]]
+        return safe(" " + " | ".join(parts))
+
+
+async def _ask(prompt: PromptSession[str]) -> str:
+    try:
+        return await prompt.prompt_async(set_exception_handler=False)
+    except EOFError:
+        if not os.isatty(0):
+            raise asyncio.CancelledError from None  # The terminal has gone, which is a dropout and not a /quit.
+        raise
