@@ -185,10 +185,9 @@ def read_state(value: object) -> Situation:
     return Situation(state.tiles, state.plmt[0].current.position, state.slide)
 
 
-def write_state(board: Board, first: int | None = None) -> dict[str, Any]:
-    """The public state for anyone's board. `plmt` leaves out the ejected, and begins at `first` or the seat on turn."""
-    if first is None:
-        first = board["turn"] or 0
+def write_state(board: Board) -> dict[str, Any]:
+    """The public state for anyone's board. `plmt` leaves out the ejected, and begins with the seat on turn."""
+    first = board["turn"] or 0
     players, last, spare = board["players"], board["last"], board["spare"]
     return {
         "board": {"connectors": [list(row) for row in board["connectors"]], "treasures": board["treasures"]},

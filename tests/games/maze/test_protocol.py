@@ -29,7 +29,6 @@ def test_the_public_state_has_no_goals_and_begins_with_the_seat_on_turn():
     public = protocol.write_state(board)
     assert list(public) == ["board", "spare", "plmt", "last"]
     assert public["plmt"] == [{key: one[key] for key in ("current", "home", "color")} for one in STATE["plmt"][::-1]]
-    assert protocol.write_state(board, first=0)["plmt"] == public["plmt"][::-1]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,69 @@
+"""The sockets that outside players come to."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import Callable, Coroutine
+from contextlib import closing
+from typing import Any
+
+import gamenet
+from clients.gateways.uplink import PLAYERS, Uplink, log
+
+CONNECTIONS = 2 * PLAYERS
+
+
+def bind(host: str, port: int, kind: socket.SocketKind, *, spare: int | None = None) -> socket.socket:
+    """A socket on that port, or on the spare one if it is taken. Raises `gamenet.Error`."""
+    try:
+        return _bound(host, port, kind)
+    except OSError as error:
+        if spare is not None and error.errno == errno.EADDRINUSE:
+            return bind(host, spare, kind)
+        raise gamenet.Error(
+            f"cannot listen on {host}:{port} ({error.strerror}): choose another address with --listen"
+        ) from None
+
+
+def _bound(host: str, port: int, kind: socket.SocketKind) -> socket.socket:
+    family, _, _, _, address = socket.getaddrinfo(host.strip("[]"), port, type=kind)[0]
+    if kind == socket.SOCK_STREAM:
+        return socket.create_server(address[:2], family=family, backlog=CONNECTIONS)
+    bound = socket.socket(family, kind)
+    try:
+        bound.bind(address)
+    except OSError:
+        bound.close()
+        raise
+    return bound
+
+
+def announce(bound: socket.socket) -> None:
+    host, port = bound.getsockname()[:2]
+    log.info("listening on %s:%d", f"[{host}]" if ":" in host else host, port)
+
+
+async def accept(
+    listener: socket.socket,
+    uplink: Uplink,
+    serve: Callable[[asyncio.StreamReader, asyncio.StreamWriter], Coroutine[Any, Any, None]],
+    *,
+    buffer: int,
+) -> closing[asyncio.Server]:
+    """Serve each connection in a task of its own, and close it when that ends."""
+    connections: set[asyncio.StreamWriter] = set()
+
+    def close(writer: asyncio.StreamWriter) -> None:
+        connections.discard(writer)
+        writer.transport.abort()  # Closing would wait for ever on a client that does not read.
+
+    def connected(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if len(connections) >= CONNECTIONS:
+            close(writer)
+        else:
+            connections.add(writer)
+            uplink.spawn(serve(reader, writer)).add_done_callback(lambda _: close(writer))
+
+    server = await asyncio.start_server(connected, sock=listener, limit=buffer, backlog=CONNECTIONS)
+    announce(listener)
+    return closing(server)

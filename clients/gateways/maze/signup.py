@@ -1,0 +1,115 @@
+"""Signs players up and starts their games. Whoever comes while a game is running waits for the next."""
+
+import asyncio
+import itertools
+import re
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from clients.gateways.listening import accept, bind
+from clients.gateways.maze.referee import REPLY_SECONDS, Player, Referee
+from clients.gateways.maze.stream import CHUNK_BYTES, Broken, Stream
+from clients.gateways.uplink import Uplink, log
+
+PORT = 20003
+NAME = re.compile("[A-Za-z0-9]{1,20}")
+NAME_SECONDS = 3.0
+WAIT_SECONDS = 20.0
+FEWEST, MOST = 2, 6
+REPLY_BYTES = 1 << 16
+
+Report = Callable[[list[list[str]]], None]
+
+
+@dataclass(frozen=True)
+class Settings:
+    state: dict[str, Any] | None = None
+    """A referee state to start every game from."""
+    wait: float = WAIT_SECONDS
+    limit: float = REPLY_SECONDS
+    once: bool = False
+
+    @property
+    def seats(self) -> int:
+        return min(MOST, len(self.state["plmt"])) if self.state else MOST
+
+
+class WaitingRoom:
+    def __init__(self, uplink: Uplink, settings: Settings, report: Report) -> None:
+        self._uplink, self._settings, self._report = uplink, settings, report
+        self._waiting: dict[int, Player] = {}
+        self._arrivals = itertools.count()
+        self._running = 0
+        self._changed = asyncio.Event()
+
+    async def admit(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        """Returns when the connection is to be closed."""
+        arrival, stream = next(self._arrivals), Stream(reader, writer, REPLY_BYTES)
+        try:
+            async with asyncio.timeout(NAME_SECONDS):
+                name = await stream.receive()
+        except (Broken, TimeoutError):
+            return
+        if isinstance(name, str) and NAME.fullmatch(name) and self._uplink.room > 0:
+            log.info("%s has signed up", name)
+            player = self._waiting[arrival] = Player(name, stream, self._uplink.proxy(name))
+            self._changed.set()
+            await player.dismissed.wait()
+
+    async def play_once(self) -> None:
+        await self._sign_up()
+        await self._play(self._seat())
+
+    async def play_on(self) -> None:
+        while True:
+            await self._until(lambda: self._waiting)
+            await self._sign_up()
+            if self._running and len(self._waiting) < FEWEST:
+                # A latecomer is not sent away while those who could be its opponents are still playing.
+                await self._until(lambda: not self._running or len(self._waiting) >= FEWEST)
+            else:
+                self._running += 1
+                self._uplink.spawn(self._play(self._seat())).add_done_callback(self._finished)
+
+    async def _sign_up(self) -> None:
+        for _ in range(2):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._settings.wait):
+                    await self._until(lambda: len(self._waiting) >= self._settings.seats)
+            if len(self._waiting) >= FEWEST:
+                return
+
+    def _seat(self) -> list[Player]:
+        """Those who have waited longest, youngest first."""
+        return [self._waiting.pop(arrival) for arrival in reversed(sorted(self._waiting)[: self._settings.seats])]
+
+    async def _play(self, players: list[Player]) -> None:
+        try:
+            if len(players) < FEWEST:
+                log.info("too few have signed up")
+                self._report([[], []])
+            else:
+                self._report(await Referee(players, self._settings.state, self._settings.limit).run())
+        finally:
+            for player in players:
+                player.dismissed.set()
+                player.proxy.leave()
+
+    def _finished(self, _: asyncio.Task[None]) -> None:
+        self._running -= 1
+        self._changed.set()
+
+    async def _until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            self._changed.clear()
+            await self._changed.wait()
+
+
+async def serve(uplink: Uplink, host: str, port: int, settings: Settings, report: Report) -> None:
+    """`report` is given each game's `[winners, ejected]`."""
+    room = WaitingRoom(uplink, settings, report)
+    with await accept(bind(host, port, socket.SOCK_STREAM), uplink, room.admit, buffer=CHUNK_BYTES):
+        await (room.play_once() if settings.once else room.play_on())

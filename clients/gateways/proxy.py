@@ -1,0 +1,149 @@
+"""The member that stands for one outside player, in one game."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import gamenet
+
+T = TypeVar("T")
+
+
+class Proxy:
+    """It exists before its member has joined. Whatever waits on it raises `gamenet.Error` if it is turned away."""
+
+    def __init__(self) -> None:
+        self.leaving = False
+        self._client: gamenet.Client | None = None
+        self._host: Proxy | None = None
+        self._game: str | None = None
+        self._called_off: set[str | None] = set()
+        self._pauses = 0
+        self._failure: str | None = None
+        self._progress = asyncio.Event()
+
+    @property
+    def nick(self) -> str | None:
+        return self._client.nick if self._client else None
+
+    @property
+    def client(self) -> gamenet.Client:
+        assert self._client, "wait until it has joined"
+        return self._client
+
+    @property
+    def position(self) -> gamenet.Position:
+        position = self.client.position(self._game or "")
+        assert position, "wait until its game has started"
+        return position
+
+    @property
+    def playing(self) -> bool:
+        """Whether its game has started."""
+        return self._game is not None
+
+    async def joined(self) -> gamenet.Client:
+        await self.until(lambda: self._client)
+        return self.client
+
+    async def challenge(self, others: Sequence["Proxy"], kind: str, **options: str) -> None:
+        """Start a game, with this proxy in the first seat and the others after it."""
+        client = await self.joined()
+        for other in others:
+            other._host = self
+            await other.joined()
+        await self.until(lambda: {other.nick for other in others} <= {player.nick for player in client.players})
+        game = await client.challenge([other.client.nick for other in others], kind, seat=0, **options)
+        for proxy in (self, *others):
+            if not await proxy.starts(game):
+                raise gamenet.Error("the game was called off before it started")
+
+    async def starts(self, game: str) -> bool:
+        """Wait until a game that it has a place in starts, or is called off."""
+        await self.until(lambda: self.playing or game in self._called_off)
+        return self.playing
+
+    async def catch_up(self, other: "Proxy") -> None:
+        """Wait until it has been shown all that another proxy in its game has."""
+        shown = other.position
+        await self.until(lambda: self.position.result or (not shown.result and self.position.seq >= shown.seq))
+
+    async def resign(self) -> None:
+        with suppress(gamenet.Refused):  # The game has ended meanwhile.
+            await self.client.resign(self.position.game)
+
+    def leave(self) -> None:
+        """Exit as soon as there is an authority to tell. That forfeits a running game."""
+        self.leaving = True
+        self.wake()
+
+    async def in_time(self, seconds: float, reply: Coroutine[Any, Any, T]) -> T:
+        """Wait for the player, or raise `TimeoutError`.
+
+        The limit is off while the game stands still, and then starts afresh: an outage begins before it is noticed.
+        """
+        task = asyncio.create_task(reply)
+        task.add_done_callback(lambda _: self.wake())
+        try:
+            while not task.done():
+                await self.until(lambda: task.done() or self.position.ticking or self.position.result)
+                if await self._runs_out(seconds, task):
+                    raise TimeoutError
+            return task.result()
+        finally:
+            task.cancel()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """The condition is tried again after each of the member's events, and after `wake`."""
+        while not condition():
+            if self._failure:
+                raise gamenet.Error(self._failure)
+            await self._progress.wait()
+
+    def wake(self) -> None:
+        self._progress.set()
+        self._progress.clear()
+
+    def fail(self, reason: str) -> None:
+        self._failure = reason
+        self.wake()
+
+    async def represent(self, client: gamenet.Client) -> None:
+        """Follow a member's events until it is time for it to leave."""
+        self._client = client
+        self.wake()
+        reading = asyncio.create_task(self._read(client))
+        try:
+            await self.until(lambda: self.leaving and client.authority)
+        finally:
+            reading.cancel()
+
+    async def _runs_out(self, seconds: float, task: asyncio.Task[Any]) -> bool:
+        """Whether that much time passes with the task not done and the game not paused."""
+        pauses = self._pauses
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.until(lambda: task.done() or self._pauses != pauses)
+        return not task.done() and self._pauses == pauses
+
+    async def _read(self, client: gamenet.Client) -> None:
+        try:
+            async for event in client:
+                self._note(event)
+                self.wake()
+        except gamenet.Error as error:
+            self.fail(str(error))
+
+    def _note(self, event: gamenet.Event) -> None:
+        match event:
+            case gamenet.Position():
+                self._game = event.game
+            case gamenet.Challenged() if self._host and event.challenger == self._host.nick:
+                self.client.accept(event.game)
+            case gamenet.Challenged():
+                self.client.decline(event.game)
+            case gamenet.Declined() | gamenet.Withdrawn() | gamenet.Rejected() if not self.playing:
+                self._called_off.add(event.game)
+            case gamenet.Failover() | gamenet.Adjourned():
+                self._pauses += 1
