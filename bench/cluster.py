@@ -1,0 +1,79 @@
+"""Three `gamenet serve` processes on loopback, with default settings but for the rate limit."""
+
+import os
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+
+from bench.members import LightMember
+from bench.processes import Child, Failed, free_addresses, until
+from bench.profiler import Role
+from bench.run import Run
+from gamenet.net.home import Home
+from gamenet.protocol.tickets import NetworkKey
+
+NAMES = "ABC"
+RATE = 1_000_000
+
+
+class Cluster:
+    def __init__(self, run: Run, timeout: float | None = None) -> None:
+        self._run, self._flags = run, ("--timeout", timeout) if timeout else ()
+        self.home = Home(run.lab.folder / "home")
+        self.key = NetworkKey(self.home.network_secret())
+        self.addresses = free_addresses(len(NAMES))
+        self.servers: dict[str, Child] = {}
+
+    async def __aenter__(self) -> "Cluster":
+        for name in NAMES:
+            await self.start(name)
+        self._lookout = self.member("lookout")
+        try:
+            await self.whole()
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self._lookout.stop()
+        for server in self.servers.values():
+            await server.kill()
+
+    def data(self, name: str) -> Path:
+        return self._run.lab.folder / f"data-{name}"
+
+    def member(self, nick: str) -> LightMember:
+        return LightMember(nick, self.key.curve.public, self.addresses)
+
+    async def start(self, name: str) -> None:
+        """A name that has run before gets its address and its disk back."""
+        own = self.addresses[NAMES.index(name)]
+        peers = (f"--peer={address}" for address in self.addresses if address != own)
+        flags = ("--name", name, "--listen", own, *peers, "--data", self.data(name), "--rate", RATE, *self._flags)
+        environment = {"GAMENET_HOME": str(self.home.path)}
+        self.servers[name] = await self._run.lab.python(name, "clients.cli", "serve", *flags, env=environment)
+
+    async def whole(self) -> None:
+        def ready() -> bool:
+            for server in self.servers.values():
+                if server.process.returncode is not None:
+                    raise server.gone()
+            return self._lookout.warm(len(NAMES))
+
+        await until(ready, "an authority and two standbys")
+
+    @property
+    def authority(self) -> Child:
+        if greeting := self._lookout.core.following.greeting:
+            return self.servers[greeting.name]
+        raise Failed("the authority was lost in the middle of a trial")
+
+    def profiled(self) -> AbstractAsyncContextManager[None]:
+        """Samples the process that `--profile` names, if any, during the block."""
+        profiler = self._run.profiler
+        if profiler.role is Role.SUCCESSOR:
+            standbys = [server.pid for server in self.servers.values() if server is not self.authority]
+            return profiler.sampling(standbys, lambda pid: pid == self.authority.pid)
+        if profiler.role is Role.AUTHORITY:
+            return profiler.sampling([self.authority.pid], lambda pid: True)
+        return profiler.sampling([os.getpid()] if profiler.role else [], lambda pid: True)

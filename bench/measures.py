@@ -1,0 +1,62 @@
+"""Every measure, by the name that selects it."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from signal import Signals
+from typing import NamedTuple
+
+from bench import cost, crowd, failover, windows
+from bench.peers import echo, etcd, node, syncobj
+from bench.run import Run
+
+KILL, STOP = Signals.SIGKILL, Signals.SIGSTOP
+
+
+class Measure(NamedTuple):
+    about: str
+    take: Callable[[Run], Awaitable[None]]
+    peer: bool = False
+    default: bool = True
+
+
+def _gap(about: str, signal: Signals, games: int, *, tightest: bool = False) -> Measure:
+    return Measure(
+        f"Gap after {signal.name}, {about}", partial(failover.gap, signal=signal, games=games, tightest=tightest)
+    )
+
+
+def _cpu(games: int, *, archived: bool = False) -> Measure:
+    about = f"Authority's CPU a move, {games:,} games{', full archive' if archived else ''}"
+    return Measure(about, partial(cost.cpu, games=games, archived=archived))
+
+
+def _colyseus(about: str, room: str) -> Measure:
+    return Measure(f"Colyseus, {about}", partial(windows.serve, start=partial(node.colyseus, room=room)), peer=True)
+
+
+# What is compared is taken close together, because a machine's speed drifts.
+MEASURES = {
+    "etcd": Measure("etcd, defaults", etcd.measure, peer=True),
+    "etcd-tuned": Measure("etcd, election 100 ms", partial(etcd.measure, flags=etcd.TUNED), peer=True),
+    "pysyncobj": Measure("PySyncObj, defaults", syncobj.measure, peer=True),
+    "pysyncobj-tight": Measure(
+        "PySyncObj, election 20 to 40 ms", partial(syncobj.measure, settings=syncobj.TIGHTEST), peer=True
+    ),
+    "kill-1": _gap("1 game", KILL, 1),
+    "kill-100": _gap("100 games", KILL, 100),
+    "kill-1000": _gap("1,000 games", KILL, 1000),
+    "stop-1": _gap("1 game", STOP, 1),
+    "stop-1-tight": _gap("1 game, tightest timeout", STOP, 1, tightest=True),
+    "echo": Measure("Bare ZeroMQ echo", partial(windows.serve, start=echo.start), peer=True),
+    "colyseus": _colyseus("default patch rate", "patched"),
+    "colyseus-direct": _colyseus("direct broadcast", "direct"),
+    "boardgame": Measure("boardgame.io", partial(windows.serve, start=node.boardgame), peer=True),
+    "latency": Measure("Move to opponent, 1 game", cost.latency),
+    "cpu-100": _cpu(100),
+    "cpu-1000": _cpu(1000),
+    "cpu-100-archive": _cpu(100, archived=True),
+    "cpu-1000-archive": _cpu(1000, archived=True),
+    "observers": Measure("An observer beside a bare send", cost.observers),
+    "members": Measure("Members who join at once, then idle", crowd.members),
+    "steady": Measure("False failovers at full load on busy cores", failover.steady, default=False),
+}

@@ -1,0 +1,63 @@
+"""The product's member core on the product's sockets, without what only a person at a screen needs."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Literal
+
+from gamenet.member import Member
+from gamenet.member.events import Failover, Welcome
+from gamenet.net.driver import Driver, now
+from gamenet.net.home import stranger
+from gamenet.protocol.codec import encode, pack
+from gamenet.protocol.kinds import installed_rules
+from gamenet.protocol.links import Link
+from gamenet.protocol.messages import LobbyChanges
+
+CHAT_PORT = 9
+"""Named in the package, so that the lobby list has its real size. Nobody chats, so nothing dials it."""
+
+_PAGES: tuple[Literal["more", "last"] | None, ...] = (None, "more", "last")
+_EMPTY_BY_TAIL = {pack({"page": page})[1:]: encode(LobbyChanges((), page)) for page in _PAGES}
+_LOBBY_HEAD = b"".join(encode(LobbyChanges(())).partition(b"LobbyChanges")[:2])
+_rules = cache(installed_rules)
+
+
+class LobbySkipper(Driver):
+    """Receives every lobby list but leaves it unread. Real members read theirs side by side, on their own machines."""
+
+    def received(self, link: Link, data: bytes) -> None:
+        if data.startswith(_LOBBY_HEAD):
+            data = next((empty for tail, empty in _EMPTY_BY_TAIL.items() if data.endswith(tail)), data)
+        super().received(link, data)
+
+
+class LightMember:
+    """Keeps no journal and no queue of events: each effect goes straight to the handler for its type, if any."""
+
+    def __init__(self, nick: str, network: bytes, addresses: Sequence[str]) -> None:
+        keys = stranger().keys
+        self.handlers: dict[type, Callable[..., None]] = {}
+        self.welcomed = False
+        self.failovers = 0
+        self.core = Member(keys.public, network, nick, _rules(), now(), chat_port=CHAT_PORT)
+        self.driver = LobbySkipper(keys, network, self._perform)
+        self.driver.start(self.core)
+        for address in addresses:
+            self.driver.call(partial(self.core.following.learn, address))
+
+    def warm(self, candidates: int) -> bool:
+        """Whether it is attached to an authority that knows this many candidates, and has a link to each."""
+        following = self.core.following
+        linked = len(following.relays()) == len(following.candidates()) == candidates
+        return self.welcomed and following.attached and linked
+
+    def stop(self) -> None:
+        self.driver.stop()
+
+    def _perform(self, effect: object) -> None:
+        if type(effect) is Welcome:
+            self.welcomed = True
+        elif type(effect) is Failover:
+            self.failovers += effect.state == "started"
+        if handler := self.handlers.get(type(effect)):
+            handler(self, effect)

@@ -1,0 +1,116 @@
+"""What GameNet aims for. A speed is held against another figure of the same run."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from statistics import median
+from typing import NamedTuple
+
+from bench.results import Results
+from bench.run import Settings
+
+GAPS = ("kill-1", "kill-100", "kill-1000", "stop-1", "stop-1-tight")
+
+
+class Figure(NamedTuple):
+    measures: Sequence[str]
+    name: str
+    summary: Callable[[list[float]], float] = median
+
+    def value(self, results: Results) -> float | None:
+        values = [value for measure in self.measures for value in results.values(measure, self.name)]
+        return self.summary(values) if values else None
+
+
+@dataclass(frozen=True)
+class Target:
+    about: str
+    figure: Figure
+    limit: Fraction | int
+    """For the figure itself or, if it is held against another, for their ratio."""
+    against: tuple[str, Figure] | None = None
+    below: bool = False
+    """Whether reaching the limit is a miss."""
+    sized_by: str | None = None
+    """The setting that a run must not have lowered for its figure to count."""
+
+    @property
+    def measures(self) -> list[str]:
+        return [*self.figure.measures, *(self.against[1].measures if self.against else ())]
+
+    def compared(self, results: Results) -> float | None:
+        """What is held against the limit."""
+        value, other = self.figure.value(results), self.against[1].value(results) if self.against else 1
+        return None if value is None or other is None or other <= 0 else value / other
+
+    def verdict(self, results: Results) -> str:
+        taken = {name: results.measures[name] for name in self.measures if name in results.measures}
+        if failed := [name for name, result in taken.items() if result.failure]:
+            return f"**no figure**: {failed[0]} failed"
+        if (value := self.compared(results)) is None:
+            return "not measured"
+        if value > self.limit or (self.below and value == self.limit):
+            return "**missed**"
+        size, settings = self.sized_by, (result.settings for result in taken.values())
+        if size and any(getattr(used, size) < getattr(Settings, size) for used in settings):
+            return "met at a smaller size"
+        return "met"
+
+
+def _of(measure: str, name: str, summary: Callable[[list[float]], float] = median) -> Figure:
+    return Figure((measure,), name, summary)
+
+
+_ETCD_KILL = ("etcd", _of("etcd", "kill_ms"))
+_GROWTH = Fraction(6, 5)
+
+TARGETS = (
+    Target("SIGKILL gap, 1 game", _of("kill-1", "gap_ms"), Fraction(1, 50), _ETCD_KILL),
+    Target(
+        "SIGKILL gap, 1 game",
+        _of("kill-1", "gap_ms"),
+        Fraction(1, 2),
+        ("tightest PySyncObj", _of("pysyncobj-tight", "kill_ms")),
+    ),
+    Target("SIGKILL gap, 100 games", _of("kill-100", "gap_ms"), Fraction(1, 10), _ETCD_KILL),
+    Target("SIGKILL gap, 1,000 games", _of("kill-1000", "gap_ms"), 15, ("100 games", _of("kill-100", "gap_ms"))),
+    Target("Most failovers after one SIGKILL, 1,000 games", _of("kill-1000", "failovers", max), 1),
+    Target("SIGSTOP gap, 1 game", _of("stop-1", "gap_ms"), Fraction(1, 4), ("etcd", _of("etcd", "stop_ms"))),
+    Target("False failovers in 10 busy minutes", _of("steady", "false_failovers", sum), 0, sized_by="steady_seconds"),
+    Target(
+        "SIGSTOP gap, 1 game, tightest timeout",
+        _of("stop-1-tight", "gap_ms"),
+        1,
+        ("tightest PySyncObj", _of("pysyncobj-tight", "stop_ms")),
+        below=True,
+    ),
+    Target(
+        "Authority's CPU a move, 100 games",
+        _of("cpu-100", "cpu_us"),
+        Fraction(1, 2),
+        ("boardgame.io", _of("boardgame", "cpu_us")),
+    ),
+    Target(
+        "Move to opponent, p50", _of("latency", "p50_ms"), 1, ("boardgame.io", _of("boardgame", "p50_ms")), below=True
+    ),
+    Target("2,000 members: most memory", _of("members", "megabytes", max), 200, below=True, sized_by="members"),
+    Target("2,000 members: idle CPU", _of("members", "idle_percent"), 10, below=True, sized_by="members"),
+    Target("2,000 members: slowest join", _of("members", "join_s", max), 20, sized_by="members"),
+    Target("CPU a move, 1,000 games", _of("cpu-1000", "cpu_us"), _GROWTH, ("100 games", _of("cpu-100", "cpu_us"))),
+    Target(
+        "CPU a move, 1,000 games, 100,000 archived",
+        _of("cpu-1000-archive", "cpu_us"),
+        _GROWTH,
+        ("100 games, as many archived", _of("cpu-100-archive", "cpu_us")),
+        sized_by="archived",
+    ),
+    Target(
+        "CPU a move, 100 games, 100,000 archived",
+        _of("cpu-100-archive", "cpu_us"),
+        _GROWTH,
+        ("none archived", _of("cpu-100", "cpu_us")),
+        sized_by="archived",
+    ),
+    Target("CPU an observer a move", _of("observers", "observer_us"), 1, ("bare send", _of("observers", "send_us"))),
+    Target("Confirmed moves lost", Figure((*GAPS, "steady"), "lost", sum), 0),
+)

@@ -1,0 +1,53 @@
+"""One trial of a peer's server under its own players.
+
+The players are one process. Given a number of seconds on a line, they play flat out for that long, and answer with a
+line of JSON: `moves`, `p50_ms` from a move to the opponent, and `cpu`, the seconds that they used themselves.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+from bench.processes import Child, Failed, Lab
+from bench.run import Run
+
+WARM_UP = 2.0
+"""Seconds of play before the first trial, for the sake of Node's compiler."""
+
+
+class Match(NamedTuple):
+    server: Child
+    players: Child
+
+
+class Window(NamedTuple):
+    cpu_us: float
+    p50_ms: float
+    moves_a_second: float
+    server_share: float
+    load_share: float
+
+
+async def window(match: Match, seconds: float) -> Window:
+    before = match.server.cpu()
+    played = await match.players.ask(seconds)
+    used, moves = match.server.cpu() - before, played["moves"]
+    if not moves:
+        raise Failed(f"{match.server.name} served no move in {seconds:g} s")
+    return Window(used / moves * 1e6, played["p50_ms"], moves / seconds, used / seconds, played["cpu"] / seconds)
+
+
+async def serve(run: Run, start: Callable[[Lab, int], Awaitable[Match]]) -> None:
+    """CPU a move at 100 games, then latency at one."""
+    seconds = run.settings.window
+    busy = await start(run.lab, 100)
+    await window(busy, WARM_UP)
+    for _ in run.trials():
+        figures = (await window(busy, seconds))._asdict()
+        del figures["p50_ms"]
+        run.record(**figures)
+    for child in busy:
+        await child.kill()
+    single = await start(run.lab, 1)
+    await window(single, WARM_UP)
+    for _ in run.trials():
+        run.record(p50_ms=(await window(single, seconds / 2)).p50_ms)
