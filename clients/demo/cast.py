@@ -1,0 +1,68 @@
+"""The demo's members, who all live in its own process, and waiting for what they see."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import gamenet
+from gamenet.member.tamper import Tamper
+
+T = TypeVar("T")
+LOOK_EVERY = 0.1
+
+
+class Cast:
+    def __init__(self, home: Path, stack: AsyncExitStack, check: Callable[[], None]) -> None:
+        """`check` is called during every wait, and raises if there is no point in waiting on."""
+        self.home, self._stack, self._check = home, stack, check
+        self._progress = asyncio.Event()
+        self._failure: BaseException | None = None
+        self.chat: deque[tuple[gamenet.Client, gamenet.Chat]] = deque(maxlen=100)
+        """The latest lines, each with who heard it."""
+
+    async def connect(self, nick: str, tamper: Tamper | None = None) -> gamenet.Client:
+        """A member whose events the caller reads."""
+        joining = gamenet.connect(nick, home=self.home, profile=False, timeout=None, tamper=tamper)
+        client = await self._stack.enter_async_context(joining)
+        self._stack.callback(client.disconnect)
+        return client
+
+    async def join(self, nick: str, tamper: Tamper | None = None) -> gamenet.Client:
+        client = await self.connect(nick, tamper)
+        self.run(self._listen(client))
+        return client
+
+    def run(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """In the background, until the demo ends. If it fails, so does every wait."""
+        task = asyncio.create_task(work)
+        task.add_done_callback(self._ended)
+        self._stack.callback(task.cancel)
+        return task
+
+    def notify(self) -> None:
+        self._progress.set()
+
+    async def until(self, condition: Callable[[], T | None]) -> T:
+        while not (found := condition()):
+            if self._failure:
+                raise self._failure
+            self._check()
+            self._progress.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LOOK_EVERY):
+                    await self._progress.wait()
+        return found
+
+    async def _listen(self, client: gamenet.Client) -> None:
+        async for event in client:
+            if isinstance(event, gamenet.Chat):
+                self.chat.append((client, event))
+            self.notify()
+
+    def _ended(self, task: asyncio.Task[T]) -> None:
+        if not task.cancelled():
+            self._failure = self._failure or task.exception()
+        self.notify()

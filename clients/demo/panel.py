@@ -1,0 +1,105 @@
+"""The demo in the browser: a seat for the user, and the buttons of the page's network panel."""
+
+import asyncio
+import time
+from collections.abc import Coroutine, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import gamenet
+from clients import bot, web
+from clients.demo.servers import State
+from clients.demo.stage import Broken, Stage
+
+TABLES = (("ann", "bob", 1.0), ("cleo", "dev", 1.7))
+"""The players, and the seconds between their moves."""
+
+
+class Panel:
+    """The page's `Controls`."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage, self._servers = stage, stage.servers
+        self._measuring: asyncio.Task[None] | None = None
+        self._cheating = False
+
+    def servers(self) -> Mapping[str, State]:
+        return self._servers.states()
+
+    async def kill(self, name: str) -> None:
+        hands_over, since = self._hands_over(name), time.perf_counter()
+        self._servers.kill(name)
+        self._measure(self._stage.report_kill(since, name) if hands_over else self._note(f"SIGKILL to {name}"))
+
+    async def freeze(self, name: str) -> None:
+        hands_over, since = self._hands_over(name), time.perf_counter()
+        self._servers.freeze(name)
+        self._measure(self._report_freeze(since, name) if hands_over else self._note(f"SIGSTOP to {name}"))
+
+    async def start(self, name: str) -> None:
+        self._stage.say(f"{'SIGCONT to' if self.servers()[name] == 'frozen' else 'Starting'} {name}")
+        self._servers.start(name)
+
+    async def cheat(self) -> None:
+        self._refuse_during_a_cheat()
+        if len(self._servers.running()) < 2:
+            raise gamenet.Error("a cheat needs a failover: start a second server first")
+        self._cheating = True
+        try:
+            await self._stage.cheat()
+        except Broken:
+            raise gamenet.Error(f"a promise was broken: {self._stage.ledger.broken[-1]}") from None
+        finally:
+            self._cheating = False
+
+    def _hands_over(self, name: str) -> bool:
+        """Whether it is the authority, and has a standby that is ready."""
+        self._refuse_during_a_cheat()
+        observer, running = self._stage.observer, self._servers.running()
+        standbys = {candidate.name for candidate in observer.candidates} & running - {name}
+        return name == observer.authority and name in running and bool(standbys)
+
+    def _refuse_during_a_cheat(self) -> None:
+        if self._cheating:
+            raise gamenet.Error("a cheat is under way: try again in a moment")
+
+    def _measure(self, report: Coroutine[Any, Any, None]) -> None:
+        """A gap that another fault falls into would measure the user, so it is dropped."""
+        if self._measuring:
+            self._measuring.cancel()
+        self._measuring = self._stage.cast.run(report)
+
+    async def _note(self, text: str) -> None:
+        self._stage.say(text)
+
+    async def _report_freeze(self, since: float, name: str) -> None:
+        ms, successor = await self._stage.gap(since, name)
+        self._stage.say(
+            f"SIGSTOP to {name}, the authority. {successor} took over once it missed its heartbeats: {ms:.0f} ms"
+        )
+
+
+async def hand_over(stage: Stage, seconds: float | None) -> None:
+    """Until the user leaves the page or presses Ctrl-C, or for `seconds`."""
+    for table in TABLES:
+        await stage.seat(*table)
+    async with stage.promise("a challenge becomes a game"):
+        opponent, user = await stage.cast.connect("robin"), await stage.cast.connect("visitor")
+        stage.cast.run(bot.play(opponent, level=2, delay=0.5))
+        await stage.cast.until(lambda: any(player.nick == opponent.nick for player in user.players))
+        await user.challenge(opponent.nick, "checkers")
+    join = partial(gamenet.connect, home=stage.cast.home)
+    async with web.serve(user, join, controls=Panel(stage)) as page:
+        stage.say(f"Your seat is at {page.url}")
+        stage.say("Kill, freeze and start the servers in its network panel. Ctrl-C ends the demo")
+        web.open_browser(page.url)
+        opponent.say("You are Black. Make a move, then kill the authority in the network panel: our game will go on.")
+        with suppress(TimeoutError, asyncio.CancelledError):
+            async with asyncio.timeout(seconds):
+                await page.wait()
+        if task := asyncio.current_task():
+            task.uncancel()
+    if not stage.servers.running():
+        stage.say("Starting A, to compare the histories")
+        stage.servers.start("A")
