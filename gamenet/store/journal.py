@@ -20,13 +20,13 @@ class Journal:
             if not path.exists():
                 _create(path)
             self.entries = self._read()
-            self._db = sqlite3.connect(path)
-            # NORMAL syncs only at checkpoints: a power cut may lose the last entries, but cannot damage the file.
-            self._db.execute("PRAGMA synchronous = NORMAL")
-        except sqlite3.OperationalError as error:
-            raise JournalError(f"cannot open the journal {path}: {error}") from None
-        except sqlite3.Error as error:
-            raise self._damaged(str(error)) from None
+            self._db = _open_for_writing(path)
+        except OSError as error:
+            raise JournalError(f"cannot open the journal {path}: {error.strerror}") from None
+        except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's complaint may quote the damaged bytes.
+            if isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
+                raise JournalError(f"cannot open the journal {path}: {error}") from None
+            raise self._damaged("SQLite cannot read it") from None
 
     def write(self, entries: Iterable[tuple[str, bytes | None]]) -> None:
         """All or none. An entry of None is deleted."""
@@ -74,6 +74,19 @@ class Journal:
             f"the journal {self._path} is damaged ({cause}) and has been left as it is; "
             "move it away, with its -wal file if there is one, to start without it as the same player"
         )
+
+
+def _open_for_writing(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path)
+    try:
+        # NORMAL syncs only at checkpoints: a power cut may lose the last entries, but cannot damage the file.
+        db.execute("PRAGMA synchronous = NORMAL")
+        with db:
+            db.execute("DELETE FROM entries WHERE 0")  # A file that cannot be written is refused now, not in mid-game.
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
 
 
 def _create(path: Path) -> None:
