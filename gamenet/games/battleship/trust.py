@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -50,6 +51,7 @@ The first to score {HITS} hits wins. Nobody checks the answers, so the game is n
   hit, miss   answer a shot"""
     seat_names = ("Blue", "Red")
     levels = 1
+    drawing = Path(__file__).with_name("battleship.js")
 
     def start(self, seats: int, options: Options, rng: Random) -> State:
         return State()

@@ -1,0 +1,121 @@
+// One sea: a picture of ships and shots, under a grid of labelled buttons.
+
+const SIZE = 10;
+const COLUMNS = [..."abcdefghij"];
+const SQUARES = Array.from({ length: SIZE * SIZE }, (_, at) => squareAt(at % SIZE, Math.floor(at / SIZE)));
+const MARKS = {
+  miss: "M0-.13a.13.13 0 1 0 .001 0",
+  hit: "M-.2-.2.2.2M.2-.2-.2.2",
+  pending: "M0-.28a.28.28 0 1 0 .001 0M0-.42v.24M0 .42v-.24M-.42 0h.24M.42 0h-.24",
+};
+
+export const seaStyles = `
+  .sea { display: grid; grid-template: auto auto / 1.4em minmax(0, 1fr); font-size: 12px; color: var(--muted); }
+  .sea.bare { display: block; }
+  .letters { grid-column: 2; display: grid; grid-template-columns: repeat(10, 1fr); text-align: center; }
+  .numbers { display: grid; grid-template-rows: repeat(10, 1fr); place-items: center; line-height: 1; }
+  .water { position: relative; aspect-ratio: 1; border-radius: 4px;
+    background: color-mix(in srgb, #2f86d0 30%, var(--surface)); }
+  .water > * { position: absolute; inset: 0; width: 100%; height: 100%; }
+  .squares { display: grid; grid-template: repeat(10, 1fr) / repeat(10, 1fr); }
+  .squares button { min-width: 0; min-height: 0; padding: 0; border: 0; border-radius: 3px; background: none;
+    box-shadow: none; cursor: crosshair; }
+  .squares button[aria-disabled="true"], .squares button[aria-disabled="true"]:hover { background: none; cursor: default; }
+  .squares button[aria-disabled="false"]:hover { background: var(--target); }
+  .lines { stroke: var(--text); stroke-width: 0.02; opacity: 0.25; }
+  .hull { fill: #9aa7b4; stroke: #27313b; stroke-width: 0.05; }
+  .hull.sunk { fill: #3a3035; stroke: var(--bad); stroke-width: 0.07; }
+  .hull.ghost { fill-opacity: 0.55; stroke: var(--text); }
+  .hull.blocked { fill: none; stroke: var(--bad); stroke-width: 0.09; stroke-dasharray: 0.18 0.12; }
+  .porthole { fill: #27313b; opacity: 0.45; }
+  .latest { fill: var(--last); stroke: var(--text); stroke-width: 0.05; }
+  .mark { fill: none; stroke: var(--text); stroke-width: 0.07; stroke-linecap: round; }
+  .mark.hit { stroke: #fff; stroke-width: 0.1; }
+  .fire { fill: #c92f1d; }
+  .ripple { fill: none; stroke: var(--text); stroke-width: 0.06; opacity: 0; animation: ripple 0.7s ease-out; }
+  @keyframes ripple { from { opacity: 1; transform: scale(0.2); } to { transform: scale(2.6); } }
+`;
+
+export function squareAt(x, y) {
+  return COLUMNS[x] + (y + 1);
+}
+
+export function placeOf(square) {
+  return [COLUMNS.indexOf(square[0]), square.slice(1) - 1];
+}
+
+/** The squares of a ship that starts on a square, drawn back as far as it must be to stay on the sea. */
+export function berth(square, length, across) {
+  const [x, y] = placeOf(square);
+  const start = Math.min(across ? x : y, SIZE - length);
+  return Array.from({ length }, (_, step) => (across ? squareAt(start + step, y) : squareAt(x, start + step)));
+}
+
+/** `choose` is told of a click on an open square, and `point` of the square under the pointer or focus, or null. */
+export function sea(page, { choose, point }) {
+  const { html, svg } = page;
+  const [picture, ghost] = [svg("g", {}), svg("g", {})];
+  const lines = Array.from({ length: SIZE - 1 }, (_, at) => `M${at + 1} 0v${SIZE}M0 ${at + 1}h${SIZE}`).join("");
+  const buttons = (page.mini ? [] : SQUARES).map((square) =>
+    html("button", {
+      onclick: (event) => event.currentTarget.getAttribute("aria-disabled") === "false" && choose(square),
+      onpointerenter: () => point(square),
+      onfocus: () => point(square),
+    }),
+  );
+  page.grid(buttons, SIZE);
+  const leave = () => point(null);
+  const squares = html("div", { class: "squares", role: "group", onpointerleave: leave, onfocusout: leave }, ...buttons);
+  const edge = (name, labels) =>
+    html("div", { class: name, "aria-hidden": "true" }, ...labels.map((label) => html("span", {}, String(label))));
+  const element = html("div", { class: page.mini ? "sea bare" : "sea" },
+    ...(page.mini ? [] : [edge("letters", COLUMNS), edge("numbers", COLUMNS.map((_, at) => at + 1))]),
+    html("div", { class: "water" },
+      svg("svg", { viewBox: `0 0 ${SIZE} ${SIZE}`, "aria-hidden": "true" },
+        svg("path", { class: "lines", d: lines }), picture, ghost),
+      squares));
+
+  function on(square, ...shapes) {
+    const [x, y] = placeOf(square);
+    return svg("g", { transform: `translate(${x + 0.5} ${y + 0.5})` }, ...shapes);
+  }
+
+  function hull(ship, kind) {
+    const [[x, y], [right, bottom]] = [placeOf(ship[0]), placeOf(ship.at(-1))];
+    const box = { x: x + 0.1, y: y + 0.1, width: right - x + 0.8, height: bottom - y + 0.8, rx: 0.4 };
+    const portholes = ship.map((square) => on(square, svg("circle", { class: "porthole", r: 0.11 })));
+    return svg("g", {}, svg("rect", { class: `hull ${kind}`, ...box }), ...portholes);
+  }
+
+  function mark(square, kind) {
+    const fire = kind === "hit" ? [svg("circle", { class: "fire", r: 0.34 })] : [];
+    return on(square, ...fire, svg("path", { class: `mark ${kind}`, d: MARKS[kind] }));
+  }
+
+  function show({ label, ships, shots, pending, fresh, open }) {
+    const latest = shots.at(-1)?.square;
+    const marks = new Map(shots.map((shot) => [shot.square, shot.answer === "miss" ? "miss" : "hit"]));
+    if (pending && !marks.has(pending)) marks.set(pending, "pending");
+    picture.replaceChildren(
+      ...(latest ? [on(latest, svg("rect", { class: "latest", x: -0.5, y: -0.5, width: 1, height: 1, rx: 0.1 }))] : []),
+      ...ships.map((ship) => hull(ship.squares, ship.sunk ? "sunk" : "")),
+      ...[...marks].map(([square, kind]) => mark(square, kind)),
+      ...(fresh ? [on(latest, svg("circle", { class: "ripple", r: 0.5 }))] : []),
+    );
+    squares.setAttribute("aria-label", label);
+    buttons.forEach((button, at) => {
+      const square = SQUARES[at];
+      const ship = ships.find((one) => one.squares.includes(square));
+      const words = [square, ship && `ship of ${ship.squares.length}`, ship?.sunk ? "sunk" : marks.get(square)];
+      button.setAttribute("aria-label", words.filter(Boolean).join(", "));
+      button.setAttribute("aria-disabled", !open(square));
+    });
+  }
+
+  /** Show where a ship would go, or nothing. */
+  function preview(ship, blocked) {
+    ghost.replaceChildren(...(ship ? [hull(ship, blocked ? "blocked" : "ghost")] : []));
+  }
+
+  return { element, show, preview };
+}

@@ -1,0 +1,113 @@
+// The picture of a maze, in which a tile is one unit wide, and its animations.
+
+import { STEPS, OPPOSITE, entrance, exits, inLine, same } from "./tiles.js";
+
+const SLIDE_MS = 420;
+const STEP_MS = 110;
+const LONGEST_WALK_MS = 900;
+const COLORS = { red: "#d9372b", blue: "#2b6fdb", green: "#1f9950", yellow: "#e6b800", purple: "#8e4bd0", orange: "#ef7d16" };
+const HOUSE = "M0-.36.33-.08V.3H-.33V-.08Z";
+const STAR = "M0-.44.12-.15.42-.14.19.06.26.36 0 .2-.26.36-.19.06-.42-.14-.12-.15Z";
+
+export const pictureStyles = `
+  .wall { fill: var(--board-dark); }
+  .wall.fixed { fill: color-mix(in srgb, var(--board-dark) 68%, black); }
+  .corridor { fill: none; stroke: var(--board-light); stroke-width: 0.4; stroke-linejoin: round; }
+  .gem { stroke: #0007; stroke-width: 0.012; }
+  .home { fill-opacity: 0.3; stroke-width: 0.07; stroke-linejoin: round; }
+  .target { fill: #ffd84a; stroke: #2a2000; stroke-width: 0.04; stroke-linejoin: round; }
+  .pawn circle { stroke: #fff; stroke-width: 0.05; filter: drop-shadow(0 0 0.03px #000); }
+  .number { fill: #fff; stroke: #000b; stroke-width: 5px; paint-order: stroke; font-size: 32px; font-weight: 700;
+    text-anchor: middle; dominant-baseline: central; }
+`;
+
+export function colorOf({ color }) {
+  return COLORS[color] ?? (/^[0-9A-F]{6}$/.test(color) ? `#${color}` : color);
+}
+
+export function tileShape({ svg }, { connector, treasure }, fixed = false) {
+  const ends = exits(connector).map((side) => `${STEPS[side][1] * 0.485} ${STEPS[side][0] * 0.485}`);
+  const gem = (name, at) => {
+    const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 0);
+    const corner = at ? 0.345 : -0.345;
+    return svg("path", { class: "gem", fill: `hsl(${hue} 60% 68%)`, d: `M${corner} ${corner - 0.07}l.06 .07-.06 .07-.06-.07Z` });
+  };
+  return svg("g", {},
+    svg("rect", { class: fixed ? "wall fixed" : "wall", x: -0.485, y: -0.485, width: 0.97, height: 0.97, rx: 0.07 }),
+    svg("path", { class: "corridor", d: ends.slice(1).map((end) => `M${ends[0]}L0 0L${end}`).join("") }),
+    ...treasure.map(gem));
+}
+
+export function pawnShape(page, player, seat) {
+  return page.svg("g", { class: "pawn" },
+    page.svg("circle", { r: 0.25, fill: colorOf(player) }), number(page, seat, "scale(.01)"));
+}
+
+// Text is drawn large and scaled down, because browsers round tiny font sizes.
+function number({ svg }, seat, transform) {
+  return svg("text", { class: "number", transform }, String(seat + 1));
+}
+
+function translate([row, column]) {
+  return `translate(${column + 0.5}px, ${row + 0.5}px)`;
+}
+
+export function picture(page) {
+  const { svg } = page;
+  const element = svg("svg", { "aria-hidden": "true" });
+  const placed = (position, ...shapes) => svg("g", { style: { transform: translate(position) } }, ...shapes);
+  const animate = (shape, frames, timing) =>
+    matchMedia("(prefers-reduced-motion: reduce)").matches || shape.animate(frames, { fill: "backwards", ...timing });
+  let drawn;
+
+  function home(player, seat) {
+    const color = colorOf(player);
+    return placed(player.home,
+      svg("path", { class: "home", d: HOUSE, fill: color, stroke: color }), number(page, seat, "scale(.008)"));
+  }
+
+  /** Pawns that share a tile stand in a ring. */
+  function pawn(maze, players, seat) {
+    const crowd = [...players.keys()].filter(
+      (other) => !players[other].ejected && same(maze.positions[other], maze.positions[seat]));
+    const angle = (2 * Math.PI * crowd.indexOf(seat)) / crowd.length;
+    const aside = crowd.length > 1 && `translate(${-0.22 * Math.cos(angle)} ${-0.22 * Math.sin(angle)}) scale(.8)`;
+    return placed(maze.positions[seat], svg("g", { transform: aside }, pawnShape(page, players[seat], seat)));
+  }
+
+  /** `slide` and `walk` ({seat, path}) are what has just led to this maze, if it is to be animated. */
+  function show(maze, { players, you }, slide, walk) {
+    const key = JSON.stringify([maze.tiles, maze.positions, players.map((player) => player.ejected), you]);
+    if (key === drawn) return;
+    drawn = key;
+    const [still, moving] = [svg("g", {}), svg("g", {})];
+    maze.tiles.forEach((tiles, row) => tiles.forEach((tile, column) => {
+      const layer = slide && inLine([row, column], slide) ? moving : still;
+      layer.append(placed([row, column], tileShape(page, tile, row % 2 && column % 2)));
+    }));
+    element.setAttribute("viewBox", `0 0 ${maze.tiles[0].length} ${maze.tiles.length}`);
+    element.replaceChildren(still, moving);
+    const seats = [...players.keys()].filter((seat) => !players[seat].ejected);
+    element.append(...seats.map((seat) => home(players[seat], seat)));
+    if (you) element.append(placed(you.target, svg("path", { class: "target", d: STAR })));
+    const back = slide && STEPS[OPPOSITE[slide.direction]];
+    const sliding = { duration: SLIDE_MS, easing: "ease-in-out" };
+    if (slide) {
+      const exit = entrance(maze, { line: slide.line, direction: OPPOSITE[slide.direction] });
+      moving.append(placed(exit, tileShape(page, maze.spare)));
+      animate(moving, { transform: [`translate(${back[1]}px, ${back[0]}px)`, "none"] }, sliding);
+    }
+    for (const seat of seats) {
+      const shape = element.appendChild(pawn(maze, players, seat));
+      const path = walk?.seat === seat ? walk.path : [maze.positions[seat]];
+      const duration = Math.min(LONGEST_WALK_MS, STEP_MS * path.length);
+      if (path.length > 1) animate(shape, { transform: path.map(translate) }, { duration, delay: slide ? SLIDE_MS : 0 });
+      if (slide && inLine(path[0], slide)) {
+        const from = path[0].map((value, axis) => value + back[axis]);
+        animate(shape, { transform: [from, path[0]].map(translate) }, sliding);
+      }
+    }
+  }
+
+  return { element, show };
+}
