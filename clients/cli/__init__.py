@@ -7,8 +7,9 @@ from importlib import import_module
 import typer
 
 import gamenet
+from gamenet.net.logs import printable
 
-COMMANDS = ("serve", "status", "shell", "play", "bot", "demo", "simulate", "key", "invite", "pdn", "gateway")
+COMMANDS = ("serve", "status", "shell", "play", "bot", "demo", "simulate", "key", "invite", "backup", "pdn", "gateway")
 
 
 def application(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
@@ -33,7 +34,7 @@ def main() -> None:
     try:
         application(asked or COMMANDS)(prog_name="gamenet")
     except gamenet.Error as error:
-        sys.exit(f"gamenet: {error}")
+        sys.exit(f"gamenet: {printable(str(error))}")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains again as it exits.
         sys.exit(1)

@@ -11,6 +11,7 @@ from gamenet.candidate.rebuild import Rebuilds
 from gamenet.candidate.reign import Reign
 from gamenet.protocol import limits
 from gamenet.protocol.kinds import rules_for
+from gamenet.protocol.lobby import nickname
 from gamenet.protocol.messages import Challenge
 from gamenet.protocol.records import Clock, Copy, Record, Seat
 from gamenet.rules import Options, Refused
@@ -21,7 +22,7 @@ class Challenges:
         self._reign, self._players, self._games, self._rebuilds = reign, players, games, rebuilds
 
     def challenge(self, player: Player, challenge: Challenge) -> Record:
-        seats = [Seat(*seat) for seat in challenge.seats]
+        seats = [Seat(key, player.nick or "" if key == player.key else nickname(nick)) for key, nick in challenge.seats]
         keys = [seat.key for seat in seats]
         if player.key not in keys or len(set(keys)) < len(keys):
             raise Refused("a challenge seats its sender, and nobody twice")
@@ -53,9 +54,12 @@ class Challenges:
         for seat in seats:
             records = (*self._games.records_of(seat.key), *self._rebuilds.records_of(seat.key))
             sent = [record.seat_of(seat.key) == record.host for record in records if record.invited]
-            if sent.count(seat.key == player.key) >= limits.CHALLENGES_PER_MEMBER:
-                who = "you have" if seat.key == player.key else f"{seat.nick} has"
-                raise Refused(f"{who} {limits.CHALLENGES_PER_MEMBER} challenges waiting, which is the limit")
+            own = seat.key == player.key
+            who, most = (
+                ("you have", limits.CHALLENGES_PER_MEMBER) if own else (f"{seat.nick} has", limits.CHALLENGES_RECEIVED)
+            )
+            if sent.count(own) >= most:
+                raise Refused(f"{who} {most} challenges waiting, which is the limit")
 
 
 def first_record(

@@ -10,7 +10,7 @@ class Config:
 
     name: str
     addresses: tuple[str, ...]
-    """Where others reach it."""
+    """Where others reach it, until `Candidate.moved`."""
     timeout: float = 0.25
     """An authority that is silent for this long is taken for dead."""
     grace: float = 30.0

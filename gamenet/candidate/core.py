@@ -15,7 +15,9 @@ from gamenet.candidate.holdings import Holdings
 from gamenet.candidate.peers import Peers
 from gamenet.candidate.reign import Reign
 from gamenet.candidate.steady import SteadyTime
+from gamenet.protocol import limits
 from gamenet.protocol import messages as m
+from gamenet.protocol.bounded import Recent
 from gamenet.protocol.kinds import Kinds
 from gamenet.protocol.links import Caller, Effects, Endpoint, Link
 from gamenet.protocol.records import NO_TERM, Copy, Term
@@ -52,6 +54,7 @@ class Candidate:
         self._greeting = m.Greeting(config.name, self._candidates())
         self._takeovers: dict[tuple[int, str], m.Takeover] = {}
         self._takeover: m.Takeover | None = None  # Ours, until its rebuild has been reported.
+        self._faults: Recent[Link, str] = Recent(limits.ADDRESSES)
         self._sweep_at = now
         self._lease = math.inf
         self.election.see(highest)
@@ -67,6 +70,12 @@ class Candidate:
         self._advance(now)
         self._peers.learn(address)
 
+    def moved(self, addresses: tuple[str, ...], now: float) -> None:
+        """Others now reach this candidate at these addresses."""
+        self._advance(now)
+        self._peers.addresses = addresses
+        self._take_role()
+
     def opened(self, endpoint: Endpoint, now: float) -> None:
         self._advance(now)
         self._peers.opened(endpoint)
@@ -76,6 +85,7 @@ class Candidate:
         self._advance(now)
         if link.key == self._key.curve.public:
             self._peers.closed(link)
+            self._holdings.closed(link)
             self.election.review()
             self._take_role()
         elif isinstance(link, Caller):
@@ -177,8 +187,9 @@ class Candidate:
             case m.Beat():
                 self.election.hear(link, message)
             case m.Copies():
-                for copy in filter(None, map(self._holdings.open, message.copies)):
-                    self._on_copy(copy)
+                for sealed in message.copies:
+                    if copy := self._holdings.open(link, sealed):
+                        self._on_copy(copy)
             case m.TournamentCopy() if record := self._holdings.tournaments.open(message):
                 self._holdings.keep_tournament(record, stream=self._authority is not None)
                 if self._authority:
@@ -187,12 +198,14 @@ class Candidate:
                 self._effects.append(Consult(link, message))
             case m.Takeovers():
                 self._remember(message.takeovers)
-            case m.Fault():
-                self._effects.append(Trouble(f"another candidate says: {message.reason}"))
+            case m.Fault() if isinstance(link, Endpoint) and self._faults.get(link) != message.reason:
+                self._faults[link] = message.reason
+                self._effects.append(Trouble(f"the candidate at {link.address} says: {message.reason}"))
 
     def _on_copy(self, copy: Copy) -> None:
         self.election.shown(copy.record.highest_term, "a record")
-        self._take_role()
+        if self.election.reigns != self._role[0]:
+            self._take_role()
         if self._authority:
             self._authority.copy_arrived(copy)
         else:
@@ -305,7 +318,7 @@ class Candidate:
 
     def _candidates(self) -> tuple[m.CandidateInfo, ...]:
         election = self.election
-        own = m.CandidateInfo(self.config.name, self.config.addresses, "authority" if election.reigns else "standby")
+        own = m.CandidateInfo(self.config.name, self._peers.addresses, "authority" if election.reigns else "standby")
         others = (
             m.CandidateInfo(peer.beat.name, peer.beat.addresses, "authority" if peer is election.leader else "standby")
             for peer in self._peers.alive()

@@ -7,13 +7,14 @@ from gamenet.candidate.steady import SteadyTime
 from gamenet.protocol import limits
 from gamenet.protocol.bounded import Allowance
 from gamenet.protocol.links import Caller, Effects
-from gamenet.protocol.messages import Claims, Fault, Heard, Hello, Message, Package, Query, Relay
+from gamenet.protocol.messages import Claims, Fault, Heard, Hello, Message, Package, Query, Relay, StatusRequest
 
 
 class Door:
     def __init__(self, config: Config, time: SteadyTime, effects: Effects) -> None:
         self._config, self._time, self._effects = config, time, effects
         self._admitted: dict[Caller, Allowance] = {}
+        self._refused: set[Caller] = set()
         self._by_key: dict[bytes, Caller] = {}
 
     def __contains__(self, caller: Caller) -> bool:
@@ -21,7 +22,9 @@ class Door:
 
     def admit(self, caller: Caller, hello: Hello) -> bool:
         password = self._config.password
-        if password and not hmac.compare_digest(password.encode(), (hello.password or "").encode()):
+        wrong = password and not hmac.compare_digest(password.encode(), (hello.password or "").encode())
+        if wrong or caller in self._refused:
+            self._refused.add(caller)  # So that each guess costs a new handshake.
             problem = "wrong password" if hello.password else "this network needs a password"
             self._effects.send(caller, Fault(f"{problem}: give it with --password or GAMENET_PASSWORD", fatal=True))
             return False
@@ -36,12 +39,13 @@ class Door:
             cost += len(message.claims) + 20 * isinstance(message, Package)
         elif isinstance(message, Query):
             cost = 2.0
-        elif isinstance(message, Relay) and message.other is None:
+        elif isinstance(message, StatusRequest) or (isinstance(message, Relay) and message.other is None):
             cost += len(self._admitted) / 10
         return self._admitted[caller].take(self._time.now, cost)
 
     def closed(self, caller: Caller) -> None:
         self._admitted.pop(caller, None)
+        self._refused.discard(caller)
         if self._by_key.get(caller.key) == caller:
             del self._by_key[caller.key]
 

@@ -208,7 +208,7 @@ class Election:
             name=self._config.name,
             incarnation=self._incarnation,
             count=self._beats,
-            addresses=self._config.addresses,
+            addresses=self._peers.addresses,
             others=tuple(address for peer in self._peers.alive() for address in peer.beat.addresses),
             highest=self.highest,
             reigns=self.reigns,

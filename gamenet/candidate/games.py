@@ -87,7 +87,7 @@ class GamePool:
         if hosted is None or (seat := hosted.game.record.seat_of(key)) is None:
             raise Refused("you have no seat in a running game of that id")
         before = hosted.game
-        if action.id <= before.record.commands[seat]:
+        if self._is_repeat(before.record, seat, action):
             self.show(action.game, key)
             return
         try:
@@ -140,6 +140,9 @@ class GamePool:
     def tick(self) -> None:
         for game in self._timers.due(self._reign.time.now):
             self.review(game)
+
+    def _is_repeat(self, record: Record, seat: int, action: Action) -> bool:
+        return action.id <= record.commands[seat]
 
     def _put_out(self, hosted: Hosted, losers: list[int], deed: str, *, unheard: bool) -> None:
         def put_out(game: Game) -> Game:

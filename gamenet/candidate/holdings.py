@@ -39,6 +39,7 @@ class Holdings:
         self.tournaments = TournamentShelf(key, time)
         self._finished: Recent[str, Copy] = Recent(limits.FINISHED_GAMES)
         self._feeds: dict[Link, Feed] = {}
+        self._received: dict[Link, dict[str, Copy]] = {}
         self._unstored: dict[str, Copy] = {}
         self._stream_at = self._store_at = math.inf
 
@@ -79,17 +80,25 @@ class Holdings:
                 feed.tournaments[merged.id] = merged
             self._stream_at = min(self._stream_at, self._time.now + STREAM_EVERY)
 
-    def open(self, sealed: SealedCopy) -> Copy | None:
+    def open(self, link: Link, sealed: SealedCopy) -> Copy | None:
+        """Its moves follow on from the previous copy on that link, whether or not we have kept that one."""
         try:
             record = self._key.tickets.open(sealed.ticket, sealed.game)
         except NewerFormat:
             return None
         if record is None:
             return None
-        held, moves = self.get(record.id), sealed.moves
-        if held and len(moves) < record.seq:
-            moves = (*held.moves[: record.seq - len(moves)], *moves)
-        return Copy(record, sealed.ticket, verified(record, moves, held))
+        received, moves = self._received.setdefault(link, {}), sealed.moves
+        base = received.pop(record.id, None) or self.get(record.id)
+        if base and len(moves) < record.seq:
+            moves = base.moves[: record.seq - len(moves)] + moves
+        copy = Copy(record, sealed.ticket, verified(record, moves, base))
+        if not record.result:
+            received[record.id] = copy
+        return copy
+
+    def closed(self, link: Link) -> None:
+        self._received.pop(link, None)
 
     def feed(self, links: list[Link], delay: float) -> None:
         """Stream to these links and no others. A new one gets every live copy first, once `delay` is over."""

@@ -20,7 +20,9 @@ class Peer:
 class Peers:
     def __init__(self, config: Config, key: bytes, incarnation: int, time: SteadyTime, effects: Effects) -> None:
         self._config, self._key, self._incarnation, self._time, self._effects = config, key, incarnation, time, effects
-        self._own = set(config.addresses)
+        self.addresses = config.addresses
+        """Our own."""
+        self._aliases: set[str] = set()
         self._dialled: dict[Endpoint, float] = {}  # With when each last showed life.
         self._open: dict[Link, Peer | None] = {}
         self._peers: dict[int, Peer] = {}
@@ -41,7 +43,7 @@ class Peers:
 
     def learn(self, address: str) -> None:
         endpoint = Endpoint(address, self._key)
-        if address in self._own or endpoint in self._dialled:
+        if address in self.addresses or address in self._aliases or endpoint in self._dialled:
             return
         if len(self._dialled) >= limits.ADDRESSES:
             self._hang_up(min(self._dialled, key=self._dialled.__getitem__))
@@ -61,7 +63,7 @@ class Peers:
         now = self._time.now
         if beat.incarnation == self._incarnation:
             if isinstance(link, Endpoint):  # One of our own addresses, under another name.
-                self._own.add(link.address)
+                self._aliases.add(link.address)
                 self._hang_up(link)
             return
         peer = self._peers.get(beat.incarnation)

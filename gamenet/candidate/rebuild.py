@@ -45,6 +45,7 @@ class Rebuild:
     """How long to wait for a first copy."""
     present_since: float | None = None
     asked: set[bytes] = field(default_factory=set)
+    asked_at: float = 0.0
     told: dict[bytes, Adjournment] = field(default_factory=dict)
     concerns: list[bytes] = field(default_factory=list)
 
@@ -199,8 +200,10 @@ class Rebuilds:
                 self._show_result(rebuild, best)
             return
         to_ask = [keys[seat] for seat in unheard if keys[seat] not in rebuild.asked and self._players.link(keys[seat])]
-        rebuild.asked.update(to_ask)
-        self._players.send(to_ask, Ask(record.id))
+        if to_ask:
+            rebuild.asked.update(to_ask)
+            rebuild.asked_at = now
+            self._players.send(to_ask, Ask(record.id))
         if not present:
             rebuild.present_since = None
             self._witnesses.dismiss(record.id)
@@ -214,10 +217,12 @@ class Rebuilds:
             self._tell(rebuild, Adjournment(record.id, waiting_for, "waiting for its players"))
         if not present:
             return
-        own = self._own_copy(rebuild, best, present)
+        own = self._own_copy(rebuild, best)
         plays_on = self._plays_on(rebuild, best, own, unheard)
         patience = 0 if record.result else config.grace if plays_on or record.invited else config.adjourn
-        if self._wait(rebuild, since + patience) or not self._witnesses.present(record.id, present):
+        # Whoever has come back just in time is given time to answer, though not again and again.
+        due = max(since + patience, min(rebuild.asked_at + config.settle, since + patience + config.grace))
+        if self._wait(rebuild, due) or not self._witnesses.present(record.id, present):
             return
         if plays_on:
             self._eject(rebuild, own)
@@ -228,11 +233,11 @@ class Rebuilds:
     def _within_grace(self, rebuild: Rebuild) -> bool:
         return self._wait(rebuild, self._reign.began + self._reign.config.grace)
 
-    def _own_copy(self, rebuild: Rebuild, best: Copy, present: list[bytes]) -> Copy:
+    def _own_copy(self, rebuild: Rebuild, best: Copy) -> Copy:
         """Rule 5, own copy: a better copy may be from a branch that the unheard seat has seen overturned."""
         own = None
-        for key in present:
-            if copy := rebuild.answers[key]:
+        for seat in best.record.in_play:
+            if copy := rebuild.answers.get(best.record.seats[seat].key):
                 own = self._reign.key.merged(own, copy)
         return own or best
 

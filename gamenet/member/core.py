@@ -16,6 +16,7 @@ from gamenet.member.outbox import Outbox
 from gamenet.member.roster import Roster
 from gamenet.member.tamper import Tamper
 from gamenet.member.tournaments import KnownTournaments
+from gamenet.protocol import limits
 from gamenet.protocol import messages as m
 from gamenet.protocol.codec import pages
 from gamenet.protocol.kinds import Kinds
@@ -29,7 +30,7 @@ class Member:
         self,
         key: bytes,
         network: bytes,
-        nick: str,
+        nick: str | None,
         kinds: Kinds,
         now: float,
         *,
@@ -38,9 +39,10 @@ class Member:
         password: str | None = None,
         tamper: Tamper | None = None,
     ) -> None:
-        """`key` is this member's public key, and `network` the candidates'."""
+        """`key` is this member's public key, and `network` the candidates'. With no `nick` it stays passive."""
         journaled = journaled or Journaled()
-        self.key, self.nick, self._network, self._chat_port = key, nickname(nick), network, chat_port
+        self.key, self._network, self._chat_port = key, network, chat_port
+        self.nick = "" if nick is None else nickname(nick)
         self._started, self._now = int(now * 1e6), now
         self._badge = journaled.badge
         self._effects = effects = Effects()
@@ -157,7 +159,7 @@ class Member:
                 self._effects.append(Notice(f"the server at {sender.address} says: {message.reason}"))
 
     def _hand_in(self, term: Term) -> None:
-        first, *rest = pages(self.games.package(), lambda claim: 2 * len(claim.ticket or b"") + 24 * len(claim.moves))
+        first, *rest = pages(self.games.package(), _weight)
         self.following.send(m.Package(term, self._started, first, self._badge, self._chat_port))
         for page in rest:
             self.following.send(m.Claims(page))
@@ -188,8 +190,12 @@ class Member:
     def _on_lobby(self, changes: m.LobbyChanges, now: float) -> None:
         self.roster.receive(changes, now)
         me = self.roster.lobby.players.get(self.key)
-        if changes.page == "last" and not (me and me.nick):
+        if changes.page != "last" or (me and me.nick):
+            return
+        if self.nick:
             self.following.send(m.Name(self.nick))
+        else:
+            self._on_welcome(m.Welcome("", b""), now)
 
     def _on_welcome(self, welcome: m.Welcome, now: float) -> None:
         self._badge = welcome.badge
@@ -212,3 +218,7 @@ class Member:
     def _stop(self, reason: str | None) -> None:
         self._stopped = True
         self._effects.append(Stopped(reason))
+
+
+def _weight(claim: m.Claim) -> int:
+    return limits.PAGE_BYTES // limits.CLAIMS + 1 + 2 * len(claim.ticket or b"") + 24 * len(claim.moves)

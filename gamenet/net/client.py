@@ -40,6 +40,11 @@ class Receipt(Generic[T]):
         self.id = id
         self._answer: asyncio.Future[T | Exception] = asyncio.get_running_loop().create_future()
 
+    @property
+    def done(self) -> bool:
+        """Whether awaiting it would return at once."""
+        return self._answer.done()
+
     def __await__(self) -> Generator[Any, None, T]:
         answer = yield from asyncio.shield(self._answer).__await__()
         if isinstance(answer, Exception):
@@ -54,7 +59,9 @@ class Client:
     says why not. Games are named by their ids.
     """
 
-    def __init__(self, located: Located, profile: Profile, nick: str, password: str | None, tamper: Tamper | None):
+    def __init__(
+        self, located: Located, profile: Profile, nick: str | None, password: str | None, tamper: Tamper | None
+    ):
         self._located = located
         self._events: deque[Event] = deque(maxlen=UNREAD_EVENTS)
         self._progress = asyncio.Event()
@@ -298,7 +305,7 @@ class Client:
 
 @asynccontextmanager
 async def connect(
-    nick: str,
+    nick: str | None,
     servers: str | Sequence[str] = (),
     *,
     lan: bool = False,
@@ -312,11 +319,12 @@ async def connect(
 
     `servers` are addresses or invites; by default, those of this machine. With `profile`, the nickname's key and
     journal are kept under `home` (by default GAMENET_HOME), so the same name after a crash is the same player.
+    With no nickname the member stays passive: it gets the lists and may observe, and nobody sees it.
 
     Reaching the end of the block is a clean exit, which forfeits running games. An exception is a dropout.
     """
     try:
-        nick = nickname(nick)
+        nick = None if nick is None else nickname(nick)
     except Refused as refusal:
         raise Error(str(refusal)) from None
     place = Home(home)
@@ -324,7 +332,7 @@ async def connect(
         located = await stack.enter_async_context(
             locate(place, [servers] if isinstance(servers, str) else servers, lan=lan)
         )
-        player = stack.enter_context(place.profile(nick, located.key)) if profile else stranger()
+        player = stack.enter_context(place.profile(nick, located.key)) if nick and profile else stranger()
         try:
             client = Client(located, player, nick, password, tamper)
         except JournalError as error:

@@ -44,6 +44,7 @@ class Driver:
         self._armed_for = math.inf
         self._draining = False
         self._bytes: dict[Link, Allowance] = {}
+        self._serving: Link | None = None
 
     def start(self, core: Core) -> None:
         self._core = core
@@ -87,7 +88,9 @@ class Driver:
             self._undecodable(link, error)
         else:
             self._core.receive(link, message, now())
+        self._serving = link
         self._drain()
+        self._serving = None
 
     def paused(self) -> None:
         if self._core and (deadline := self._core.next_deadline()) < self._armed_for:
@@ -144,6 +147,9 @@ class Driver:
     def _send(self, send: Send) -> None:
         data = encode(send.message)
         for link in send.links:
+            # Or a stream of small requests could fill a queue that nobody reads with large answers.
+            if len(data) > LARGE and link == self._serving and not self._affords(link, len(data)):
+                continue
             # Never wait for a slow reader: give its link up, and it starts afresh when it is next heard from.
             if not self.sockets.send(link, data) and self._core:
                 if isinstance(link, Endpoint):

@@ -1,10 +1,12 @@
 """Messages to bytes and back: one frame, holding the msgpack array [wire version, tag, fields]."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from itertools import count
+from typing import Any, TypeVar
 
 import msgpack
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import SchemaValidator
 
 import gamenet.protocol.archive  # noqa: F401  (Defining its messages adds them to KINDS.)
 from gamenet.protocol import limits
@@ -13,8 +15,21 @@ from gamenet.protocol.messages import KINDS, Message
 WIRE = 1
 T = TypeVar("T")
 
+
+def _impatient(schema: Any) -> Any:
+    """The schema, stopping at the first bad item: to list a million of them takes seconds."""
+    if isinstance(schema, list):
+        return [_impatient(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    copy = {key: _impatient(value) for key, value in schema.items()}
+    return copy | {"fail_fast": True} if copy.get("type") in ("tuple", "dict") else copy
+
+
 # Built now, not on first use: that would be in the middle of the first failover.
-_VALIDATORS = {tag: TypeAdapter(kind).validator.validate_python for tag, kind in KINDS.items()}
+_VALIDATORS = {
+    tag: SchemaValidator(_impatient(TypeAdapter(kind).core_schema)).validate_python for tag, kind in KINDS.items()
+}
 
 
 class Undecodable(Exception):
@@ -23,10 +38,8 @@ class Undecodable(Exception):
 
 class WrongVersion(Undecodable):
     def __init__(self, theirs: int) -> None:
-        older = "this side" if theirs > WIRE else "the other side"
-        super().__init__(
-            f"the other side speaks wire version {theirs} and this side {WIRE}: upgrade GameNet on {older}"
-        )
+        older = "here" if theirs > WIRE else "there"
+        super().__init__(f"wire version {theirs} there and {WIRE} here: upgrade GameNet {older}")
 
 
 def pack(value: object) -> bytes:
@@ -42,7 +55,7 @@ def decode(data: bytes) -> Message:
     if len(data) > limits.MESSAGE_BYTES:
         raise Undecodable(f"a message may have {limits.MESSAGE_BYTES:,} bytes at most")
     try:
-        frame = msgpack.unpackb(data, max_array_len=limits.ARRAY_ITEMS, max_map_len=limits.ARRAY_ITEMS, max_ext_len=0)
+        frame = _unpack(data) if len(data) <= limits.CONTAINERS else _unpack_counting(data)
     except msgpack.StackError:
         raise Undecodable("the message is nested too deeply") from None
     except (ValueError, TypeError):
@@ -62,6 +75,22 @@ def decode(data: bytes) -> Message:
         case [int(), str(tag), _]:
             raise Undecodable(f"unknown message {tag[:40]!a}: its sender may be of a later release")
     raise Undecodable("the message is not [version, tag, fields]")
+
+
+def _unpack(data: bytes, hook: Callable[[Any], Any] | None = None) -> Any:
+    most = limits.ARRAY_ITEMS
+    return msgpack.unpackb(data, max_array_len=most, max_map_len=most, max_ext_len=0, list_hook=hook, object_hook=hook)
+
+
+def _unpack_counting(data: bytes) -> Any:
+    made = count(1)
+
+    def counted(container: T) -> T:
+        if next(made) > limits.CONTAINERS:
+            raise Undecodable(f"a message may hold {limits.CONTAINERS:,} lists and maps at most")
+        return container
+
+    return _unpack(data, counted)
 
 
 def pages(items: Iterable[T], size: Callable[[T], int]) -> Iterator[tuple[T, ...]]:

@@ -2,6 +2,10 @@
 
 MESSAGE_BYTES = 1 << 20
 ARRAY_ITEMS = 1 << 15
+CONTAINERS = 1 << 16
+"""Lists and maps in one message."""
+CLAIMS = 500
+"""Games in one message of a package."""
 PAGE_BYTES = 1 << 16
 """Long lists are cut into messages of about this size."""
 
@@ -20,7 +24,8 @@ SEATS = 16
 OUTBOX = 1000
 GAMES_PER_MEMBER = 200
 CHALLENGES_PER_MEMBER = 64
-"""Sent and received are counted apart. Open games count as sent."""
+"""Sent. Open games count as sent."""
+CHALLENGES_RECEIVED = 4 * CHALLENGES_PER_MEMBER
 OBSERVED_PER_MEMBER = 200
 MEMBERS = 5000
 ADDRESSES = 64

@@ -116,13 +116,16 @@ class Claim:
     moves: tuple[Move, ...] = ()
 
 
+ClaimPage: TypeAlias = Annotated[tuple[Claim, ...], Field(max_length=limits.CLAIMS)]
+
+
 class Package(Message):
     """Attaches a member to a term."""
 
     term: Term
     started: Count
     """Rises with each start of the client, so that of two clients with one key the later stays."""
-    claims: tuple[Claim, ...] = ()
+    claims: ClaimPage = ()
     badge: bytes | None = None
     chat_port: Annotated[int, Field(gt=0, lt=1 << 16)] | None = None
 
@@ -130,7 +133,7 @@ class Package(Message):
 class Claims(Message):
     """The rest of a large package, or the answer to `Ask`."""
 
-    claims: tuple[Claim, ...]
+    claims: ClaimPage
 
 
 class Name(Message):

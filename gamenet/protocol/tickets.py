@@ -85,7 +85,7 @@ class NetworkKey:
 
     def name(self, *origin: object) -> str:
         """An id that all authorities derive alike, so a repeated command makes the same game, but nobody can aim."""
-        return b32encode(hmac.digest(self._ids, msgpack.packb(origin), "sha256")[:5]).decode().lower()
+        return b32encode(hmac.digest(self._ids, msgpack.packb(origin), "sha256")[:10])[:10].decode().lower()
 
     def ticket(self, record: Record) -> bytes:
         return self.tickets.seal(record, record.id)

@@ -21,7 +21,8 @@ class Faults:
             self.kill_every_server: 2,
             self.pause_server: 3,
             self.break_connections: 3,
-            self.partition: 4,
+            self.partition: 3,
+            self.split_a_game: 3,
             self.isolate_authority: 2,
             self.one_way_cut: 2,
             self.partial_cut: 2,
@@ -30,9 +31,10 @@ class Faults:
             self.player_leaves: 1,
         }
         # Each run leaves some kinds out, so that the others come thicker than they otherwise ever would.
-        self._weights = {kind: weight for kind, weight in kinds.items() if rng.random() < 0.7} or kinds
+        share = rng.choice((0.3, 0.7, 0.7))
+        self._weights = {kind: weight for kind, weight in kinds.items() if rng.random() < share} or kinds
         self._journals_get_lost = rng.random() < 0.3
-        self._every = rng.choice((0.4, 0.7, 1.2))
+        self._every = rng.choice((0.3, 0.6, 1.0))
 
     def start(self) -> None:
         if not self._stopped:
@@ -87,24 +89,28 @@ class Faults:
 
     def partition(self) -> None:
         nodes = self._nodes()
-        side = self._rng.sample(nodes, self._rng.randint(1, len(nodes) - 1))
-        for node in side:
-            self._network.cut(node, *(other for other in nodes if other not in side))
-        self._later(self._network.heal, at_least=1.5)
+        cut = self._network.isolate(*self._rng.sample(nodes, self._rng.randint(1, len(nodes) - 1)))
+        self._later(self._network.heal, cut, at_least=1.5)
+
+    def split_a_game(self) -> None:
+        """Half its players on each side, each half with a server if there are two, and for long enough to rule."""
+        authority, rng = self._authority(), self._rng
+        if games := authority.core.status().games if authority.core else ():
+            seats = max(rng.choices(games, k=4), key=lambda game: len(game.seats)).seats
+            side = [self._world.oracle.players[seat.key] for seat in rng.sample(seats, len(seats) // 2)]
+            cut = self._network.isolate(authority, *side)
+            self._later(self._network.heal, cut, at_least=self._world.config.grace + 4.5)
 
     def isolate_authority(self) -> None:
-        self._network.cut(self._authority(), *self._nodes())
-        self._later(self._network.heal, at_least=1.0)
+        self._later(self._network.heal, self._network.isolate(self._authority()), at_least=1.0)
 
     def one_way_cut(self) -> None:
-        node, others = self._rng.choice([self._authority(), *self._world.players]), self._some_nodes()
-        for source, target in ((node, other) if self._rng.random() < 0.5 else (other, node) for other in others):
-            self._network.cut(source, target, both_ways=False)
-        self._later(self._network.heal, at_least=1.0)
+        sides = [[self._rng.choice([self._authority(), *self._world.players])], self._some_nodes()]
+        self._rng.shuffle(sides)
+        self._later(self._network.heal, self._network.cut(*sides, both_ways=False), at_least=1.0)
 
     def partial_cut(self) -> None:
-        self._network.cut(self._authority(), *self._some_nodes())
-        self._later(self._network.heal, at_least=1.0)
+        self._later(self._network.heal, self._network.cut([self._authority()], self._some_nodes()), at_least=1.0)
 
     def crash_player(self) -> None:
         player = self._rng.choice(self._world.players)

@@ -7,11 +7,11 @@ loses the tail of what is in flight. A dialled link reconnects by itself.
 from __future__ import annotations
 
 import math
-from collections import deque
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import count
-from typing import Any
+from itertools import count, product
+from typing import Any, TypeAlias
 
 from gamenet.protocol.codec import decode, encode
 from gamenet.protocol.links import Caller, Core, Dial, Endpoint, HangUp, Link, Send
@@ -22,6 +22,7 @@ PORT = 7700
 EPOCH = 1_800_000_000.0
 REDIAL_EVERY = 0.25
 
+Way: TypeAlias = tuple["Node", "Node"]
 _decode = lru_cache(64)(decode)  # Most messages go to several nodes.
 
 
@@ -41,18 +42,25 @@ class Network:
     def __init__(self, timeline: Timeline, delay: tuple[float, float]) -> None:
         self.timeline, self.delay = timeline, delay
         self.nodes: dict[str, Node] = {}
-        self.cuts: set[tuple[Node, Node]] = set()
+        self.cuts: Counter[Way] = Counter()
         self._held: dict[End, None] = {}
         self._ids = count()
 
-    def cut(self, source: Node, *targets: Node, both_ways: bool = True) -> None:
-        self.timeline.note(f"CUT {source.name} {'<->' if both_ways else '->'} {' '.join(n.name for n in targets)}")
-        self.cuts.update((source, target) for target in targets)
-        self.cuts.update((target, source) for target in targets if both_ways)
+    def cut(self, sources: Iterable[Node], targets: Iterable[Node], *, both_ways: bool = True) -> Counter[Way]:
+        sources, targets = list(sources), list(targets)
+        near, far = (" ".join(node.name for node in side) for side in (sources, targets))
+        self.timeline.note(f"CUT {near} {'<->' if both_ways else '->'} {far}")
+        ways = Counter(product(sources, targets)) + Counter(product(targets, sources) if both_ways else ())
+        self.cuts += ways
+        return ways
 
-    def heal(self) -> None:
-        self.timeline.note("HEAL")
-        self.cuts.clear()
+    def isolate(self, *side: Node) -> Counter[Way]:
+        return self.cut(side, (node for node in self.nodes.values() if node not in side))
+
+    def heal(self, cut: Counter[Way] | None = None) -> None:
+        """One cut, or all."""
+        self.cuts = self.cuts - cut if cut is not None else Counter()
+        self.timeline.note(f"HEAL, leaving cut: {' '.join(f'{a.name}>{b.name}' for a, b in self.cuts) or 'nothing'}")
         self.release()
 
     def release(self) -> None:

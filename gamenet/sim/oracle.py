@@ -20,7 +20,7 @@ from gamenet.member.events import Adjourned, Cancelled, Chat, Failover, Position
 from gamenet.member.standings import TournamentNews
 from gamenet.protocol import messages as m
 from gamenet.protocol.codec import pack
-from gamenet.protocol.records import EJECTED, NO_TERM, Move, Record, Term
+from gamenet.protocol.records import EJECTED, NO_TERM, Move, Record, Term, extend_chain, merge
 from gamenet.sim.games import KINDS, digest
 from gamenet.sim.rulings import Rulings
 from gamenet.sim.timeline import Timeline, Violation
@@ -47,6 +47,8 @@ class History:
     uncovered: set[Player] = field(default_factory=set)
     """Those whom promise 2 does not cover: they have lost their journal, been ejected, or cheated."""
     seated: set[Player] = field(default_factory=set)
+    truth: Record | None = None
+    """Every record ever sealed, merged: what the archives come to in the worst case, that all of them turn up."""
     stamps: set[Term] = field(default_factory=set)
     claimed: dict[Term, set[int]] = field(default_factory=lambda: defaultdict(set))
     forged: set[tuple[Term, bytes]] = field(default_factory=set)
@@ -94,6 +96,8 @@ class Oracle:
             if not record.result and any((record.stamp, key) in history.forged for key in keys):
                 raise Violation(f"promise 5: {record.id} was resumed although a view of it was forged")
         self._rulings.sealed(server, record)
+        history.truth = merge(history.truth or record, record)
+        self._check_truth(history)
 
     def server_receives(self, server: Server, sender: Node, message: m.Message) -> None:
         if sender.key == server.key or not server.reigns:
@@ -197,6 +201,9 @@ class Oracle:
         if moves[: len(before)] != before:
             raise Violation(f"promise 2: {player.name} saw {before} in {game}, and now {moves}")
         history.seen[player] = moves
+        self._check_truth(history)
+        if position.result is None and position.ticking:
+            self._check_unended(history, player.member.following.term)
         for other, theirs in history.seen.items():
             shared = min(len(moves), len(theirs))
             if other not in history.uncovered and moves[:shared] != theirs[:shared]:
@@ -209,6 +216,22 @@ class Oracle:
             for other, theirs in history.seen.items():
                 if other not in history.uncovered and len(moves) < len(theirs) and not self._lags(player, other):
                     raise Violation(f"promise 2: {game} goes on from {moves}, but {other.name} saw {theirs}")
+
+    def _check_truth(self, history: History) -> None:
+        for player, moves in history.seen.items():
+            if (truth := history.truth) is None or player in history.uncovered or len(moves) < truth.seq:
+                continue
+            if extend_chain(b"", moves) != truth.chain:
+                raise Violation(
+                    f"promise 2: {player.name} saw {moves} in {truth.id}, and a copy without them is better"
+                )
+
+    def _check_unended(self, history: History, term: Term) -> None:
+        truth, players = history.truth, history.seated
+        if truth is None or history.uncovered or not all(p.core and p.member.following.term == term for p in players):
+            return
+        if any(ruling.term != term for ruling in truth.rulings):
+            raise Violation(f"promise 4: all play {truth.id} on, and another authority's ruling would end it")
 
     def _lags(self, player: Player, other: Player) -> bool:
         """Whether a player may simply not have caught up yet: it is not in a later term than the other."""

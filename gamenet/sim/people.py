@@ -30,6 +30,8 @@ class Person:
     def catch_up(self) -> None:
         """Look over everything that is waiting, as a person does on coming back."""
         for game, held in list(self.player.member.games.live.items()):
+            if self.player.core is None:
+                return  # It has crashed in the middle of sending.
             if held.seat in held.whole.invited and not self.player.member.outbox.lane(game):
                 self._answer(game)
             elif held.seat is not None and not held.whole.invited:
@@ -83,9 +85,9 @@ class Person:
         kind = rng.choice(list(self._world.kinds))
         size, luck = rng.choice(self._world.kinds[kind].seats), rng.random()
         if len(mine) < 2 and luck < 0.55 and len(others) >= size - 1:
-            player.do("challenge", rng.sample(others, size - 1), kind, self._draw_options(), rng.randrange(size))
+            player.do("challenge", rng.sample(others, size - 1), kind, self._draw_options(size), rng.randrange(size))
         elif luck < 0.03 and not member.outbox.unanswered:
-            player.do("open", kind, size, self._draw_options())
+            player.do("open", kind, size, self._draw_options(size))
         elif luck < 0.4 and (open_games := member.roster.games(open=True)):
             player.do("join", rng.choice(open_games).game)
         elif 0.55 < luck < 0.67 and (games := member.roster.games(open=False)):
@@ -107,8 +109,9 @@ class Person:
             elif not entered or self._rng.random() < 0.1:
                 self.player.do("tournament", record.id, "withdraw from" if entered else "enter", "enter")
 
-    def _draw_options(self) -> Options:
+    def _draw_options(self, size: int) -> Options:
         if self._options is not None:
             return self._options
-        options = {"moves": str(self._rng.choice((1, 4, 8, 14)))}
+        # It takes a long game of four for each half to play on without the other, and still be at it when they meet.
+        options = {"moves": str(self._rng.choice((8, 40) if size == 4 else (1, 4, 8, 14)))}
         return options | ({"clock": self._rng.choice(("0.02", "0.05+0.2"))} if self._rng.random() < 0.3 else {})

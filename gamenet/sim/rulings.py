@@ -49,7 +49,7 @@ class Rulings:
 
     def heard(self, term: Term, key: bytes, message: m.Message) -> None:
         if isinstance(message, m.Leave):
-            self._absent_from.setdefault((term, key), 0.0)
+            self._absent_from[term, key] = 0.0
         elif isinstance(message, m.Package | m.Ping):
             self._note_silence(term, key)
             self._heard[term, key] = self._timeline.now
@@ -103,7 +103,7 @@ class Rulings:
         losers = result.blame or [seat for seat in record.in_play if seat not in result.winners]
         if "time" in result.reason:
             self._counts["flag fell"] += 1
-            since, before = self._latest[term, record.id]
+            since, before = self._latest.get((term, record.id), (0.0, record))
             due = since + min(before.clocks_ms[seat] for seat in losers) / 1000 / (1 + DRIFT)
         elif "turn up" in result.reason:
             return None  # Its client was there, and did not accept.
