@@ -1,6 +1,8 @@
 """What the commands have in common: their options, and the event loop that they run on."""
 
 import asyncio
+import getpass
+import re
 import sys
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -23,6 +25,14 @@ Lan = Annotated[bool, typer.Option("--lan", help="Look for servers on the local 
 Nick = Annotated[str | None, typer.Option("--name", metavar="NICK", help="Your nickname, which picks your profile.")]
 Password = Annotated[str | None, typer.Option(envvar="GAMENET_PASSWORD", help="The network's password, if it has one.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+
+
+def login_name() -> str:
+    """The nickname of whoever gives none."""
+    try:
+        return re.sub(r"\W", "", getpass.getuser())[:20] or "player"
+    except (OSError, KeyError):
+        return "player"
 
 
 def run(main: Coroutine[Any, Any, T]) -> T:

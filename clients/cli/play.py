@@ -1,0 +1,66 @@
+"""`gamenet play`: a member whose screen is a page in the browser."""
+
+import asyncio
+import signal
+import sys
+from functools import partial
+from typing import Annotated
+
+import typer
+
+import gamenet
+from clients import web
+from clients.cli.options import Lan, Nick, Password, Servers, login_name, run
+from gamenet.net.addresses import Address
+
+
+def play(
+    servers: Servers = None,
+    name: Nick = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the page's link.")] = False,
+    guests: Annotated[
+        bool, typer.Option("--guests", help="Let phones and other browsers on your network join, by a link or QR code.")
+    ] = False,
+    listen: Annotated[
+        str | None,
+        typer.Option(
+            metavar="HOST:PORT", help="The page's address. By default 127.0.0.1 or, with --guests, every one."
+        ),
+    ] = None,
+    lan: Lan = False,
+    password: Password = None,
+) -> None:
+    """Play, watch and chat in the browser."""
+    try:
+        address = Address.parse(listen, default_port=0) if listen else None
+    except gamenet.Error as error:
+        raise typer.BadParameter(str(error), param_hint="--listen") from None
+    join = partial(gamenet.connect, servers=servers or (), lan=lan, password=password)
+
+    async def main() -> None:
+        async with (
+            join(login_name() if name is None else name) as client,
+            web.serve(client, join, guests=guests, listen=address) as page,
+        ):
+            waiting = asyncio.create_task(page.wait())
+            loop = asyncio.get_running_loop()
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(waiting.cancel))
+            print(page.url, flush=True)
+            if page.guest_url:
+                _tell(f"Guests join at {page.guest_url} (the page shows its QR code).")
+            _tell(f"You are {client.nick}. Keep this running while you play; Ctrl-C stops it.")
+            if not no_browser:
+                web.open_browser(page.url)
+            await asyncio.wait([waiting])
+            if not waiting.cancelled():
+                waiting.result()
+            elif any(position.seat is not None for position in client.positions):
+                client.disconnect()
+                _tell("Your games are not over. Run the same command again soon, and you have your seats back.")
+
+    run(main())
+
+
+def _tell(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

@@ -1,0 +1,53 @@
+"""The archive's answers, as JSON for the page."""
+
+from dataclasses import asdict
+
+import gamenet
+from clients import records
+from clients.web import sections
+from clients.web.sections import Json
+
+LEADERBOARD_ROWS = 50
+
+
+async def leaderboard(client: gamenet.Client, kind: str, start: int) -> Json:
+    found = await client.archive.leaderboard(kind, start=start, count=LEADERBOARD_ROWS)
+    return {**asdict(found), "page": LEADERBOARD_ROWS}
+
+
+async def history(client: gamenet.Client, player: str, before: str | None) -> Json:
+    found = await client.archive.history(player, before=before)
+    games = [{**_summary(game), "seat": game.ids.index(found.id)} for game in found.games]
+    return {**vars(found), "games": games}
+
+
+async def record(client: gamenet.Client, id: str) -> Json:
+    """A finished game with its boards or, where it cannot be replayed, with the reason in `error`."""
+    game = await client.archive.game(id)
+    rules, frames, error = gamenet.installed_rules().get(game.kind), [], None
+    try:
+        frames = [sections.frame(rules, board, None) for board in records.boards(game)]
+    except gamenet.Refused as refusal:
+        error = str(refusal)
+    facts = {"Tournament": game.event, "Round": game.round, "Rated": "yes" if game.rated else "no", "Game": game.game}
+    return {
+        **_summary(game),
+        "moves": [{"seat": seat, "text": text} for seat, text in game.moves],
+        "frames": frames,
+        "facts": {name: value for name, value in facts.items() if value},
+        "error": error,
+    }
+
+
+def _summary(game: gamenet.FinishedGame) -> Json:
+    winners = list(map(game.players.index, game.winners))
+    return {
+        "game": game.game,
+        "kind": game.kind,
+        "players": game.players,
+        "options": dict(game.options),
+        "result": {"winners": winners, "reason": game.reason, "cancelled": game.cancelled},
+        "rated": game.rated,
+        "ended": game.ended,
+        "event": game.event,
+    }

@@ -1,0 +1,49 @@
+"""Who may reach the page, and what the browser may then do with it."""
+
+from aiohttp import web
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self' ws://{host}; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
+_HEADERS = {
+    "Cache-Control": "no-cache",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def check_host(request: web.Request, listening_as: str) -> None:
+    """Any other name is somebody's site that has been pointed at this address."""
+    if _host_name(request) not in ("localhost", "127.0.0.1", "::1", listening_as, _own_address(request)):
+        raise web.HTTPForbidden(text="This page answers only at the address that gamenet printed.")
+
+
+def check_origin(request: web.Request) -> None:
+    """A browser always says which page opens a socket or posts, and only our own may."""
+    origin = request.headers.get("Origin")
+    reading = request.method in ("GET", "HEAD") and "Upgrade" not in request.headers
+    if origin != f"http://{request.host}" and not (origin is None and reading):
+        raise web.HTTPForbidden(text="Requests from other sites are refused.")
+
+
+def from_this_machine(request: web.Request) -> bool:
+    return request.remote in ("127.0.0.1", "::1", _own_address(request))
+
+
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    # Older Safaris do not count a page's own socket as 'self'. A Host that was refused is never repeated.
+    host = request.host if response.status < 400 else "localhost"
+    response.headers.update({**_HEADERS, "Content-Security-Policy": _POLICY.format(host=host)})
+
+
+def _host_name(request: web.Request) -> str:
+    host = request.headers.get("Host", "").lower()
+    name, _, port = host.rpartition(":")
+    return (name if port.isdigit() else host).strip("[]")
+
+
+def _own_address(request: web.Request) -> str | None:
+    address = request.transport and request.transport.get_extra_info("sockname")
+    return str(address[0]) if address else None

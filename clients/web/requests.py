@@ -1,0 +1,192 @@
+"""Everything that the page may ask for: each is a method whose name starts with `do_`.
+
+A command is answered at once, and if it is refused the log says why. Only where the page has something typed to put
+back does the answer wait for the network's.
+"""
+
+import asyncio
+from contextlib import suppress
+from typing import Annotated, Any, Literal, Protocol
+
+from pydantic import Base64Bytes, Field, ValidationError, validate_call
+
+import gamenet
+from checkers import pdn
+from clients import records
+from clients.web import archive, sections
+from clients.web.pdn_file import PdnFile
+from clients.web.sections import Json
+from clients.web.session import Session
+
+SMALL_BOARDS = 12
+OPEN_TABLE = 50
+PATIENCE = 10.0
+
+Id = Annotated[str, Field(min_length=1, max_length=64)]
+Count = Annotated[int, Field(ge=0)]
+Options = dict[str, str]
+_NOT_OPTIONS = {"seat", "seats", "system", "rounds", "openings"}
+
+
+class Asker(Protocol):
+    glanced: set[str]
+    tournament: str | None
+
+    def touch(self, *names: str) -> None: ...
+
+
+class Requests:
+    def __init__(self, session: Session, tab: Asker) -> None:
+        self._session, self._client, self._tab = session, session.client, tab
+
+    async def answer(self, name: str, arguments: dict[str, Any]) -> object:
+        if (handler := getattr(self, f"do_{name}", None)) is None:
+            raise gamenet.Refused(f"there is no request {name[:40]}")
+        try:
+            return await handler(**arguments)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise gamenet.Refused(f"{'.'.join(map(str, problem['loc']))[:40]}: {problem['msg']}") from None
+
+    @validate_call
+    async def do_say(self, /, text: str, to: str | None = None) -> None:
+        await self._client.say(text, to=to)
+
+    @validate_call
+    async def do_challenge(self, /, nick: str, kind: str, seat: Count, options: Options) -> None:
+        self._client.challenge(nick, kind, seat=seat, **_checked(options))
+
+    @validate_call
+    async def do_computer(self, /, level: Count, kind: str, seat: Count, options: Options) -> None:
+        if (rules := gamenet.installed_rules().get(kind)) is None:
+            raise gamenet.Refused(f"this client has no game called {kind[:40]}")
+        nick = await self._session.computers.call(min(level, rules.levels))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PATIENCE):
+                while all(player.nick != nick for player in self._client.players):
+                    await asyncio.sleep(0.02)
+        self._client.challenge(nick, kind, seat=seat, **_checked(options))
+
+    @validate_call
+    async def do_open(self, /, kind: str, seats: Count, options: Options) -> None:
+        self._client.open(kind, seats=seats, **_checked(options))
+
+    @validate_call
+    async def do_act(
+        self, /, action: Literal["join", "accept", "decline", "rematch", "resign", "draw"], game: Id
+    ) -> None:
+        getattr(self._client, action)(game)
+
+    @validate_call
+    async def do_move(self, /, game: Id, move: str, seq: Count) -> None:
+        await self._client.move(game, move, seq=seq)
+
+    @validate_call
+    async def do_observe(self, /, game: Id) -> None:
+        if len(self._session.table.games) >= OPEN_TABLE:
+            raise gamenet.Refused(f"{OPEN_TABLE} games are open already: close one first")
+        self._session.table.observe(game)
+
+    @validate_call
+    async def do_close(self, /, game: Id) -> None:
+        self._session.table.close(game)
+
+    @validate_call
+    async def do_look(
+        self, /, games: Annotated[list[Id], Field(max_length=SMALL_BOARDS)], tournament: Id | None
+    ) -> None:
+        """What this tab has on its screen beyond the member's own games."""
+        self._tab.glanced, self._tab.tournament = set(games), tournament
+        self._session.glance()
+        self._tab.touch("tournament")
+
+    @validate_call
+    async def do_frames(self, /, game: Id) -> dict[int, Json]:
+        if (position := self._client.position(game)) is None:
+            return {}
+        boards = self._session.table.boards(game)
+        return {seq: sections.frame(position.rules, board, position.seat) for seq, board in boards.items()}
+
+    @validate_call
+    async def do_create_tournament(
+        self,
+        /,
+        name: str,
+        kind: str,
+        system: Literal["swiss", "round-robin"],
+        rounds: Count | None,
+        openings: bool,
+        options: Options,
+    ) -> str:
+        create = self._client.tournaments.create
+        return await create(name, kind, system=system, rounds=rounds, openings=openings, **_checked(options))
+
+    @validate_call
+    async def do_tournament(self, /, action: Literal["enter", "withdraw", "start", "cancel"], tournament: Id) -> None:
+        getattr(self._client.tournaments, action)(tournament)
+
+    @validate_call
+    async def do_crosstable(self, /, tournament: Id) -> str:
+        if (found := self._client.tournaments.get(tournament)) is None:
+            raise gamenet.Refused(f"there is no tournament {tournament}")
+        return "\N{BYTE ORDER MARK}" + found.csv()
+
+    @validate_call
+    async def do_leaderboard(self, /, kind: str, start: Count) -> Json:
+        return await archive.leaderboard(self._client, kind, start)
+
+    @validate_call
+    async def do_history(self, /, player: str, before: Id | None) -> Json:
+        return await archive.history(self._client, player, before)
+
+    @validate_call
+    async def do_record(self, /, game: Id) -> Json:
+        return await archive.record(self._client, game)
+
+    @validate_call
+    async def do_pdn(self, /, of: Literal["game", "player", "tournament"], id: Id) -> str:
+        export = {"game": records.game_pdn, "player": records.player_pdn, "tournament": records.tournament_pdn}[of]
+        return await export(self._client, id)
+
+    @validate_call
+    async def do_open_file(self, /, name: Annotated[str, Field(max_length=255)], data: Base64Bytes) -> None:
+        session = self._session
+        games = await asyncio.to_thread(pdn.read, data)
+        if session.file:
+            session.file.close()
+        session.file = PdnFile(name, games, lambda: session.touch("file"))
+        session.touch("file")
+
+    @validate_call
+    async def do_file_games(self, /, words: Annotated[str, Field(max_length=200)], skip: Count) -> Json:
+        return self._file().find(words, skip)
+
+    @validate_call
+    async def do_file_game(self, /, index: Count) -> Json:
+        return await asyncio.to_thread(self._file().game, index)
+
+    @validate_call
+    async def do_control(self, /, action: Literal["kill", "freeze", "start", "cheat"], name: str = "") -> None:
+        if (controls := self._session.role.controls) is None:
+            raise gamenet.Refused("only the demo has those buttons")
+        if action == "cheat":
+            await asyncio.shield(controls.cheat())
+        elif name in controls.servers():
+            await asyncio.shield(getattr(controls, action)(name))
+        else:
+            raise gamenet.Refused(f"the demo has no server {name[:40]}")
+
+    @validate_call
+    async def do_leave(self, /) -> None:
+        self._session.leaving.set()
+
+    def _file(self) -> PdnFile:
+        if self._session.file is None:
+            raise gamenet.Refused("no PDN file is open")
+        return self._session.file
+
+
+def _checked(options: Options) -> dict[str, Any]:
+    if clash := _NOT_OPTIONS & options.keys():
+        raise gamenet.Refused(f"{min(clash)} is not an option of a game")
+    return options

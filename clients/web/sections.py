@@ -1,0 +1,107 @@
+"""What the page draws, as JSON."""
+
+import logging
+from dataclasses import asdict
+from typing import Any, TypeAlias
+
+import gamenet
+from checkers import Checkers
+from gamenet.rules import Board, Rules
+
+Json: TypeAlias = dict[str, Any]
+OPTION_CHARS = 200
+"""A long option, such as a whole starting state, is cut short in lists."""
+
+log = logging.getLogger("gamenet.web")
+
+
+def kinds() -> Json:
+    return {
+        kind: {
+            "title": rules.title or kind,
+            "help": rules.help,
+            "seats": list(rules.seats[:16]),
+            "seatNames": list(rules.seat_names),
+            "options": dict(rules.options),
+            "levels": rules.levels,
+            "openings": bool(rules.openings()),
+            "pdn": isinstance(rules, Checkers),
+            "drawing": rules.drawing.name if rules.drawing and rules.drawing.is_file() else None,
+        }
+        for kind, rules in gamenet.installed_rules().items()
+    }
+
+
+def lobby(client: gamenet.Client) -> Json:
+    return {
+        "players": [asdict(player) for player in client.players],
+        "games": [_listing(game) for game in client.games],
+        "open": [_listing(game) for game in client.open_games],
+        "challenges": [_listing(challenge) for challenge in client.challenges],
+    }
+
+
+def _listing(game: gamenet.GameInfo | gamenet.Challenged) -> Json:
+    return vars(game) | {"options": {name: value[:OPTION_CHARS] for name, value in game.options.items()}}
+
+
+def tournaments(client: gamenet.Client) -> list[Json]:
+    return [
+        vars(each) | {"options": dict(each.options), "pairings": None, "standings": None} for each in client.tournaments
+    ]
+
+
+def tournament(client: gamenet.Client, id: str) -> Json | None:
+    if (found := client.tournaments.get(id)) is None:
+        return None
+    return {"id": id, "pairings": list(map(vars, found.pairings)), "standings": list(map(vars, found.standings))}
+
+
+def game(position: gamenet.Position, earliest: int) -> Json:
+    seat_of = position.players.index
+    return {
+        "game": position.game,
+        "kind": position.kind,
+        "known": position.rules is not None,
+        "players": position.players,
+        "options": dict(position.options),
+        "seat": position.seat,
+        "seq": position.seq,
+        "earliest": earliest,
+        **frame(position.rules, position.board, position.seat),
+        "turn": list(map(seat_of, position.turn)),
+        "myTurn": position.my_turn,
+        "legal": _legal(position),
+        "moves": [{"seat": seat, "text": text} for seat, text in position.moves],
+        "pending": position.pending,
+        "clocks": position.clocks,
+        "ticking": position.ticking,
+        "drawOffers": list(map(seat_of, position.draw_offers)),
+        "ejected": list(map(seat_of, position.ejected)),
+        "observers": position.observers,
+        "tournament": position.tournament,
+        "adjourned": position.adjourned and asdict(position.adjourned),
+        "result": position.result and result(position.result),
+    }
+
+
+def result(ending: gamenet.Ended | gamenet.Cancelled) -> Json:
+    if isinstance(ending, gamenet.Cancelled):
+        return {"winners": [], "reason": ending.reason, "cancelled": True}
+    return {"winners": list(map(ending.players.index, ending.winners)), "reason": ending.reason, "cancelled": False}
+
+
+def frame(rules: Rules[Any] | None, board: Board, seat: int | None) -> Json:
+    """A board, with the text that the page shows where it has no drawing."""
+    try:
+        return {"board": board, "text": str(rules.draw(board, seat)) if rules else None}
+    except Exception as error:  # Rules are anybody's code, and one game's must not take the page down.
+        return {"board": board, "text": f"The rules could not draw this board: {error!r}"}
+
+
+def _legal(position: gamenet.Position) -> list[str]:
+    try:
+        return list(position.legal)
+    except Exception as error:
+        log.warning("the rules of %s could not list the legal moves: %r", position.kind, error)
+        return []

@@ -1,0 +1,144 @@
+"""One member, as every tab that shows it sees it."""
+
+import asyncio
+from dataclasses import asdict, dataclass
+from typing import Protocol
+
+import gamenet
+from clients.web import sections
+from clients.web.computer import Computers
+from clients.web.controls import Controls
+from clients.web.log import Log
+from clients.web.pdn_file import PdnFile
+from clients.web.sections import Json
+from clients.web.table import Table
+
+_LISTS = ("me", "lobby", "network", "table", "tournaments", "tournament")
+
+
+class Viewer(Protocol):
+    glanced: set[str]
+
+    def touch(self, *names: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Role:
+    """What sets the host's page apart from a guest's."""
+
+    guest: bool
+    file_bytes: int
+    controls: Controls | None = None
+    invitation: Json | None = None
+
+
+class Session:
+    def __init__(self, client: gamenet.Client, role: Role, computers: Computers) -> None:
+        self.client, self.role, self.computers = client, role, computers
+        self.log, self.table = Log(client), Table(client)
+        self.file: PdnFile | None = None
+        self.tabs: set[Viewer] = set()
+        self.leaving = asyncio.Event()
+        self.farewell: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        """Why it is over, once it is."""
+        self._archived = 0
+
+    async def run(self) -> None:
+        """Read the member's events until its user leaves. Raises `gamenet.Error` if the network turns it away."""
+        tasks = reading, _ = asyncio.create_task(self._read()), asyncio.create_task(self.leaving.wait())
+        farewell = "stopped"
+        try:
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            if reading.done():
+                reading.result()
+            farewell = "left"
+        except gamenet.Error as error:
+            farewell = str(error)
+            raise
+        finally:
+            self.farewell.set_result(farewell)
+            for task in tasks:
+                task.cancel()
+            if self.file:
+                self.file.close()
+
+    def touch(self, *names: str) -> None:
+        for tab in self.tabs:
+            tab.touch(*names)
+
+    def glance(self) -> None:
+        self.table.glance({game for tab in self.tabs for game in tab.glanced})
+
+    def section(self, name: str) -> object:
+        client = self.client
+        match name:
+            case "me":
+                role = self.role
+                return {"nick": client.nick, "guest": role.guest, "fileBytes": role.file_bytes}
+            case "kinds":
+                return sections.kinds()
+            case "invitation":
+                return self.role.invitation
+            case "lobby":
+                return sections.lobby(client)
+            case "network":
+                return self._network()
+            case "table":
+                return list(self.table.games)
+            case "tournaments":
+                return sections.tournaments(client)
+            case "file":
+                return self.file and self.file.summary()
+            case "archived":
+                return self._archived
+        raise KeyError(name)
+
+    def game(self, game: str) -> Json | None:
+        position = self.client.position(game)
+        return sections.game(position, self.table.earliest(position)) if position else None
+
+    def _network(self) -> Json:
+        client, controls = self.client, self.role.controls
+        return {
+            "authority": client.authority,
+            "term": client.term,
+            "candidates": [{"name": c.name, "addresses": c.addresses, "role": c.role} for c in client.candidates],
+            "failovers": [asdict(handover) for handover in self.log.failovers],
+            "servers": dict(controls.servers()) if controls else None,
+        }
+
+    async def _read(self) -> None:
+        async for event in self.client:
+            if self._hear(event):
+                self.log.hear(event)
+            self.touch()
+
+    def _hear(self, event: gamenet.Event) -> bool:
+        """Mark what it makes stale, and say whether it is worth a line in the log."""
+        table = self.table
+        match event:
+            case gamenet.Chat():
+                return True
+            case gamenet.Position(game=game):
+                table.see(event)
+                self.touch(f"game:{game}", "table", *(("lobby",) if event.seq == 0 else ()))
+                return False
+            case gamenet.Rejected(game=str(game)) if event.command == f"observe {game}":
+                self.touch(f"game:{game}", "table")
+                return table.lost(game)
+            case gamenet.Rejected(game=str(game)) if event.command == f"unobserve {game}":
+                return False
+            case gamenet.Ended(game=game) | gamenet.Cancelled(game=game):
+                self._archived += 1
+                table.follow()
+                self.touch(f"game:{game}", "archived", *_LISTS)
+                return game in table.games or isinstance(event, gamenet.Cancelled)
+            case gamenet.Adjourned(game=game):
+                self.touch(f"game:{game}")
+                return game in table.games
+            case gamenet.Failover():
+                self.touch(*(f"game:{game}" for game in (*table.games, *table.glanced)))
+            case gamenet.Changed(game=str(game)) | gamenet.Rejected(game=str(game)) | gamenet.DrawOffered(game=game):
+                self.touch(f"game:{game}")
+        self.touch(*_LISTS)
+        return True

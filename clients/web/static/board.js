@@ -1,0 +1,114 @@
+// <game-board> hands its `view` to the drawing module of the view's kind. docs/browser.md has the contract.
+
+import { html, svg } from "./dom.js";
+import { announce } from "./notices.js";
+import * as plain from "./plain.js";
+import { sound } from "./sound.js";
+import { kindNamed } from "./state.js";
+
+const drawings = new Map();
+const controls = sheetOf([...document.getElementById("controls").sheet.cssRules].map((rule) => rule.cssText).join("\n"));
+const plainDrawing = prepared(plain);
+
+function sheetOf(text) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(text);
+  return sheet;
+}
+
+function prepared({ mount, aspect = 1, styles = "" }) {
+  return { mount, aspect, sheet: sheetOf(styles) };
+}
+
+function drawingOf({ kind, known }) {
+  const file = known && kindNamed(kind)?.drawing;
+  if (!file) return plainDrawing;
+  if (!drawings.has(kind)) {
+    const loading = import(`./drawings/${encodeURIComponent(kind)}/${encodeURIComponent(file)}`);
+    drawings.set(kind, loading.then(prepared).catch(fallBack));
+  }
+  return drawings.get(kind);
+}
+
+function fallBack(error) {
+  console.error("A drawing module failed, so its game has the plain board.", error);
+  return plainDrawing;
+}
+
+/** The view of a live game or a record at move `seq`, whose board is in `frame`. */
+export function viewOf(game, { frame = game, seq = game.seq, flipped = false, interactive = false } = {}) {
+  const present = seq === game.seq;
+  const active = interactive && present && Boolean(game.myTurn);
+  const moves = game.moves.slice(0, game.moves.length - (game.seq - seq));
+  return {
+    kind: game.kind,
+    known: game.known ?? true,
+    options: game.options,
+    players: game.players,
+    board: frame.board,
+    text: frame.text,
+    seat: game.seat ?? null,
+    bottom: ((game.seat ?? 0) + Number(flipped)) % game.players.length,
+    seq,
+    turn: (present ? game.turn : null) ?? game.moves.slice(seq, seq + 1).map((move) => move.seat),
+    active,
+    legal: active ? game.legal : [],
+    moves,
+    last: moves.at(-1) ?? null,
+    pending: (present && game.pending) || [],
+    ejected: game.ejected ?? [],
+    result: present ? game.result : null,
+  };
+}
+
+customElements.define("game-board", class extends HTMLElement {
+  #root = this.attachShadow({ mode: "open" });
+  #view = null;
+  #shown = { text: "", seq: NaN };
+  #show = null;
+  #sounded = false;
+
+  set view(view) {
+    const first = !this.#view;
+    this.#view = view;
+    if (first) Promise.resolve(drawingOf(view)).then((drawing) => this.#mount(drawing));
+    else if (this.#show) this.#draw();
+  }
+
+  #mount({ mount, aspect, sheet }) {
+    const mini = this.hasAttribute("mini");
+    const page = {
+      mini,
+      html,
+      svg,
+      move: (move) => this.dispatchEvent(new CustomEvent("move", { detail: { move, seq: this.#view.seq } })),
+      announce: (text) => mini || announce(text),
+      sound: (name) => {
+        this.#sounded = true;
+        if (!mini) sound(name);
+      },
+    };
+    this.#root.replaceChildren();
+    this.#root.adoptedStyleSheets = [controls, sheet];
+    this.style.setProperty("--aspect", aspect);
+    this.#shown = { text: "", seq: NaN };
+    let show = null;
+    this.#show = (view) => (show ??= mount(this.#root, page))(view);
+    this.#draw();
+  }
+
+  #draw() {
+    const [view, before] = [this.#view, this.#shown];
+    this.#shown = { text: JSON.stringify(view), seq: view.seq };
+    if (this.#shown.text === before.text) return;
+    this.#sounded = this.hasAttribute("mini");
+    try {
+      this.#show(view);
+    } catch (error) {
+      if (this.#root.adoptedStyleSheets.includes(plainDrawing.sheet)) throw error;
+      this.#mount(fallBack(error));
+    }
+    if (view.seq === before.seq + 1 && !this.#sounded) sound("move");
+    this.dataset.seq = view.seq;
+  }
+});

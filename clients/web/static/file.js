@@ -1,0 +1,83 @@
+// A PDN file from the user's disk. Python reads it; the page lists its games and steps through one.
+
+import { h } from "./dom.js";
+import { toast } from "./notices.js";
+import { replay } from "./record.js";
+import { answerTo, ask } from "./socket.js";
+import { drafts, href, sections } from "./state.js";
+import { answered, button, card, count, draft, empty, table, tag } from "./widgets.js";
+
+export function fileScreen(number) {
+  const { file } = sections;
+  if (file && number) return { title: file.name, body: fileGame(file, Number.parseInt(number) - 1) };
+  const chooser = h("label.button", { class: !file && "primary" }, "Open a PDN file…",
+    h("input.unseen", { type: "file", onchange: ({ target }) => open(target.files[0]).then(() => (target.value = "")) }),
+  );
+  const ondrop = (event) => {
+    event.preventDefault();
+    open(event.dataTransfer.files[0]);
+  };
+  return {
+    title: "PDN",
+    body: h("div.column", { ondrop, ondragover: (event) => event.preventDefault() },
+      h("h1.unseen", null, "Game records"),
+      card(file?.name ?? "Game records", chooser,
+        file ? gameList(file) : empty("Open a file of checkers games, or drop one here, and step through them."),
+      ),
+    ),
+  };
+}
+
+async function open(file) {
+  if (!file) return;
+  const limit = sections.me.fileBytes;
+  if (file.size > limit) {
+    toast(`${file.name} is larger than ${limit / 2 ** 20} MiB: split it.`);
+    return;
+  }
+  const reader = new FileReader();
+  reader.readAsDataURL(file);
+  await new Promise((resolve) => (reader.onloadend = resolve));
+  if (reader.error) {
+    toast(`${file.name} cannot be read.`);
+    return;
+  }
+  Object.assign(drafts, { "file words": "", "file skip": 0 });
+  await ask("open_file", { name: file.name, data: reader.result.split(",")[1] ?? "" });
+}
+
+function gameList(file) {
+  if (!file.games) return empty(file.reading ? "Reading…" : "There is no game in this file. Is it PDN?");
+  const skip = drafts["file skip"] ?? 0;
+  const answer = answerTo("file_games", { words: drafts["file words"] ?? "", skip }, { version: file.games, subject: file.id });
+  const { rows = [], total = 0, page = 0 } = answer.value ?? answer.previous ?? {};
+  const search = ({ target }) => Object.assign(drafts, { "file words": target.value, "file skip": 0 });
+  return [
+    h("p.muted", null, count(file.games, "game"), file.reading && " so far", file.bad > 0 && `, ${file.bad} with an error`),
+    h("input", {
+      ...draft("file words"), oninput: search, type: "search", maxlength: 200,
+      "aria-label": "Find games", placeholder: "Find by player, event or date",
+    }),
+    table("Games", ["#No.", "Game", "Event", "Date", "#Plies", "Result"], rows.map((row) => ({
+      key: row.index,
+      cells: [
+        row.index + 1,
+        h("a", { href: href("file", row.index + 1) }, row.black || row.white ? `${row.black || "?"} v ${row.white || "?"}` : "Game"),
+        row.event, row.date, row.plies,
+        row.error ? h("span", { title: row.error }, tag("error", "bad")) : row.result,
+      ],
+    }))),
+    answer.value && !total && empty("No game matches."),
+    h("div.row", null,
+      skip > 0 && button("Previous", () => (drafts["file skip"] = Math.max(0, skip - page)), { key: "previous" }),
+      skip + page < total && button("Next", () => (drafts["file skip"] = skip + page), { key: "next" }),
+    ),
+  ];
+}
+
+function fileGame(file, index) {
+  const neighbour = (label, other) => other >= 0 && other < file.games && h("a.button", { href: href("file", other + 1) }, label);
+  return answered(answerTo("file_game", { index }, { subject: file.id }), (record) =>
+    replay(`file ${file.id} ${index}`, record, [neighbour("Previous game", index - 1), neighbour("Next game", index + 1)]),
+  );
+}

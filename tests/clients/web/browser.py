@@ -1,0 +1,90 @@
+"""Pages in a real Chromium. A test module, or its conftest.py, gets the fixture by importing it:
+
+from tests.clients.web.browser import browser  # noqa: F401
+
+async def test_something(network, browser):
+    await network.serve()
+    page = await browser.play("ann")
+"""
+
+import os
+import shutil
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.harness import PATIENCE
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+]
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+class Browser:
+    """`errors` is what the pages have put on their error consoles. A test fails unless it is empty at the end."""
+
+    def __init__(self, network, chromium):
+        self._network, self._chromium = network, chromium
+        self.errors = []
+
+    async def play(self, nick, *flags, env=None, **options):
+        """Start `gamenet play`, and open its page. The page has the `process` and its `link`."""
+        process = await self._network.spawn("play", "--name", nick, "--no-browser", *flags, env=env)
+        link = (await process.until(lambda: process.lines))[0]
+        page = await self.open(link, **options)
+        page.process, page.link = process, link
+        await expect(page.get_by_role("log")).to_contain_text("Welcome")
+        return page
+
+    async def open(self, link, **options):
+        """In a browser profile of its own. The options are those of Playwright's `new_context`."""
+        context = await self._chromium.new_context(**{"viewport": {"width": 1280, "height": 800}, **options})
+        context.set_default_timeout(PATIENCE * 1000)
+        page = await context.new_page()
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("console", lambda message: message.type in ("error", "warning") and self.errors.append(message.text))
+        await page.goto(link)
+        return page
+
+
+@pytest.fixture
+async def browser(network):
+    if CHROMIUM is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("there is no chromium on PATH")
+    async with async_playwright() as playwright:
+        chromium = await playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        browser = Browser(network, chromium)
+        yield browser
+        errors = list(browser.errors)
+        await chromium.close()
+    assert not errors
+
+
+async def challenge(page, nick, kind=None, **options):
+    """Challenge by clicks, from the lobby, taking the first seat."""
+    await page.get_by_role("link", name="Lobby").click()
+    if kind:
+        await page.locator("[name='new kind']").select_option(kind)
+    if options and not await page.locator(".options[open]").count():
+        await page.locator(".options summary").click()
+    for name, value in options.items():
+        await page.locator(f".options [name$=' {name}']").fill(value)
+    await page.get_by_role("button", name=f"Challenge {nick}", exact=True).click()
+
+
+def board(page):
+    """The large board. Locators reach into its shadow root."""
+    return page.locator(".stage > game-board")
+
+
+async def reaches(page, seq):
+    """Wait until the large board has been drawn as it stands after `seq` moves."""
+    await expect(board(page)).to_have_attribute("data-seq", str(seq))
