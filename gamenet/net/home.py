@@ -1,4 +1,4 @@
-"""GAMENET_HOME: the network key, the pinned network, the profiles, and the addresses of this machine's running candidates."""
+"""GAMENET_HOME: the network key, the pinned network, the profiles, and this machine's running candidates."""
 
 import json
 import os

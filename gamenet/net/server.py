@@ -8,6 +8,7 @@ import re
 import socket
 import string
 from contextlib import AsyncExitStack
+from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -95,8 +96,20 @@ class Server:
             log.info("%s serves http://%s/metrics and /health", name, at)
         await scout.start(driver, core, self.address, () if settings.peer else running)
         stack.callback(scout.stop)
+        if self.address.wildcard and not advertised:
+            stack.callback(asyncio.create_task(self._follow_addresses(config.addresses)).cancel)
         also = "" if config.addresses == (str(self.address),) else f" (reached at {', '.join(config.addresses)})"
         self._log("listening", "is listening on %s%s", self.address, also, addresses=config.addresses)
+
+    async def _follow_addresses(self, known: tuple[str, ...]) -> None:
+        """A laptop may get its address after the server has started, and another later."""
+        while True:
+            await asyncio.sleep(1)
+            addresses = tuple(map(str, reachable(self.address)))
+            if addresses != known:
+                known = addresses
+                self._driver.call(partial(self.core.moved, addresses))
+                self._log("moved", "is now reached at %s", ", ".join(addresses), addresses=addresses)
 
     async def _hand_over(self) -> None:
         self._driver.call(self.core.leave)
