@@ -1,5 +1,6 @@
 """Data folders that already hold many finished games, written by the product's own store."""
 
+import math
 import shutil
 import time
 from collections.abc import Iterator
@@ -58,7 +59,7 @@ def _fill(run: Run, path: Path, key: NetworkKey, count: int) -> None:
     with closing(Folder(path, key)) as folder:
         archive = folder.open()
         archive.ratings.check_method()
-        for _ in run.trials(-(-count // BATCH)):
+        for _ in run.trials(math.ceil(count / BATCH)):
             with archive.writing(sync=False):
                 archive.put(islice(copies, BATCH))
             list(archive.ratings.count_all())

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import json
+import math
 import sys
 import time
 
@@ -20,7 +21,7 @@ CALM = 2.0
 async def members(run: Run) -> None:
     """A join takes long, so there is one, on new servers, for every five trials of the idle figures."""
     count, trials, seconds = run.settings.members, run.settings.trials, run.settings.window
-    joins = -(-trials // 5)
+    joins = math.ceil(trials / 5)
     for join in run.trials(joins):
         async with Cluster(run) as cluster:
             network = (cluster.key.curve.public.hex(), *cluster.addresses)

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -21,6 +22,8 @@ from gamenet.protocol.records import NO_TERM, Move, Term
 
 PACE = 500
 """Moves a second, over all tables, around a failover."""
+STORM = 10
+"""After this many failovers for one signal, the trial is given up."""
 SEATING_AT_ONCE = limits.CHALLENGES_PER_MEMBER // 2
 
 
@@ -51,7 +54,7 @@ class Outage:
 
 class Load:
     def __init__(self, cluster: Cluster, games: int, pairs: int, scripts: list[Script], observers: int = 0) -> None:
-        pairs = min(games, max(pairs, -(-games // (limits.GAMES_PER_MEMBER - 1))))
+        self._pairs = pairs = min(games, max(pairs, math.ceil(games / limits.GAMES_PER_MEMBER)))
         players = [cluster.member(f"player{number}") for number in range(2 * pairs)]
         self._observers = [cluster.member(f"observer{number}") for number in range(observers)]
         self._members = [*players, *self._observers]
@@ -81,7 +84,7 @@ class Load:
         """Starts the games and plays each to a random point, as they would be in the middle of an evening."""
         try:
             await self.settled()
-            for start in range(0, len(self._tables), batch := SEATING_AT_ONCE * len(self._pairs())):
+            for start in range(0, len(self._tables), batch := SEATING_AT_ONCE * self._pairs):
                 await self._seat_all(self._tables[start : start + batch])
             rng = Random(0)
             goals = {table: rng.randrange(min(100, len(table.script))) for table in self._tables}
@@ -140,9 +143,6 @@ class Load:
     def check(self) -> None:
         if self._trouble:
             raise Failed(self._trouble)
-
-    def _pairs(self) -> set[tuple[LightMember, LightMember]]:
-        return {table.seats for table in self._tables}
 
     async def _until(self, condition: Callable[[], bool], what: str) -> None:
         await until(lambda: self._trouble or condition(), what)
@@ -227,8 +227,7 @@ class Load:
     def _watch(self, table: Table) -> None:
         table.watched = True
         for observer in self._observers:
-            observer.core.commands.observe(table.game, quiet=False)
-            observer.driver.call(lambda now: None)
+            observer.observe(table.game)
 
     def _on_observed(self, member: LightMember, position: Position) -> None:
         self.observed += 1
@@ -236,6 +235,10 @@ class Load:
     def _on_failover(self, member: LightMember, failover: Failover) -> None:
         if failover.state == "done":
             self.terms.add(member.core.following.term)
+        outage = self._outage
+        if outage and not outage.over.done() and member.core.following.term.number > outage.term.number + STORM:
+            problem = f"one signal set off over {STORM} failovers, and {len(outage.sent)} games had yet to move"
+            outage.over.set_exception(Failed(problem))
 
     def _on_rejection(self, member: LightMember, rejection: Rejected) -> None:
         self._trouble = f"'{rejection.command}' was refused: {rejection.reason}"

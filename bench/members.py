@@ -51,6 +51,9 @@ class LightMember:
         linked = len(following.relays()) == len(following.candidates()) == candidates
         return self.welcomed and following.attached and linked
 
+    def observe(self, game: str) -> None:
+        self.driver.call(lambda now: self.core.commands.observe(game, quiet=False))
+
     def stop(self) -> None:
         self.driver.stop()
 

@@ -54,7 +54,7 @@ class Target:
         size, settings = self.sized_by, (result.settings for result in taken.values())
         if size and any(getattr(used, size) < getattr(Settings, size) for used in settings):
             return "met at a smaller size"
-        return "met"
+        return "met" if len(taken) == len(set(self.measures)) else "met where measured"
 
 
 def _of(measure: str, name: str, summary: Callable[[list[float]], float] = median) -> Figure:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from bench.processes import OUT, Failed
 
+PACKAGES = OUT / ".peers"
+"""Hidden, so that mypy does not take what is in it for ours."""
 PYSYNCOBJ = ("pysyncobj==0.3.17",)
 BOARDGAME = ("boardgame.io@0.50.2",)
 COLYSEUS = (
@@ -27,14 +29,14 @@ def program(name: str) -> str:
 
 def from_pip(name: str, packages: Sequence[str]) -> Path:
     """The folder to put on PYTHONPATH."""
-    folder = OUT / "peers" / name
+    folder = PACKAGES / name
     _install(folder, packages, (sys.executable, "-m", "pip", "install", f"--target={folder}"))
     return folder
 
 
 def from_npm(name: str, packages: Sequence[str]) -> Path:
     """The folder to put on NODE_PATH. No package's install script is run."""
-    folder = OUT / "peers" / name
+    folder = PACKAGES / name
     quietly = ("--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock", "--no-update-notifier")
     _install(folder, packages, (program("npm"), "install", f"--prefix={folder}", *quietly))
     return folder / "node_modules"
