@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test soak lint
+.PHONY: install demo test soak lint bench
 
 install: .venv/installed
 
@@ -19,6 +19,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	$(BIN)/python -m bench $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

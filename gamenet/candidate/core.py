@@ -47,7 +47,7 @@ class Candidate:
         incarnation = rng.getrandbits(62) + 1
         self._door = Door(config, time, effects)
         self._peers = Peers(config, key.curve.public, incarnation, time, effects)
-        self.election = Election(config, incarnation, self._peers, time, effects, lambda: self._door.tell_all(m.Ping()))
+        self.election = Election(config, incarnation, self._peers, time, effects, self._door)
         self._holdings = Holdings(key, time, effects)
         self._authority: Authority | None = None
         self._role: tuple[Term | None, Term | None] = (None, None)
@@ -244,6 +244,8 @@ class Candidate:
             self.election.shown(term, "a member")
         elif term:
             self.election.see(term)
+        if hello.seeking:
+            self.election.sought()
         if self.election.reigns == self._role[0]:
             self._effects.send(caller, self._greeting)
 

@@ -20,6 +20,9 @@ class Door:
     def __contains__(self, caller: Caller) -> bool:
         return caller in self._admitted
 
+    def __len__(self) -> int:
+        return len(self._admitted)
+
     def admit(self, caller: Caller, hello: Hello) -> bool:
         password = self._config.password
         wrong = password and not hmac.compare_digest(password.encode(), (hello.password or "").encode())

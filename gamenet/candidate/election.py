@@ -6,15 +6,15 @@ safety rests on there being just one authority: the election only has to settle,
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from gamenet.candidate.config import Config
+from gamenet.candidate.door import Door
 from gamenet.candidate.effects import Bid
 from gamenet.candidate.peers import Peer, Peers
 from gamenet.candidate.steady import SteadyTime
 from gamenet.protocol.links import Caller, Effects, Link
-from gamenet.protocol.messages import Beat
+from gamenet.protocol.messages import Beat, Ping
 from gamenet.protocol.records import NO_TERM, Term
 
 
@@ -30,6 +30,8 @@ class Vacancy:
     """Whether anyone has shown that it is not we who are cut off."""
     dead: Term | None = None
     """The term whose authority is known to be gone, not merely silent."""
+    wanted: bool = True
+    """False while the members may well be content with an authority that never heard us."""
 
 
 class Election:
@@ -40,10 +42,10 @@ class Election:
         peers: Peers,
         time: SteadyTime,
         effects: Effects,
-        probe: Callable[[], None],
+        door: Door,
     ) -> None:
         self._config, self._incarnation, self._peers = config, incarnation, peers
-        self._time, self._effects, self._probe = time, effects, probe
+        self._time, self._effects, self._door = time, effects, door
         self.highest = NO_TERM
         self.reigns: Term | None = None
         self.leader: Peer | None = None
@@ -55,7 +57,7 @@ class Election:
         self._leaving = False
         self._bid_for = ""
         self._beats = 0
-        self._beat_at = self._contact = time.now
+        self._beat_at = self._contact = self._wary_until = time.now
         self._review_at = math.inf
 
     def see(self, term: Term) -> None:
@@ -91,8 +93,15 @@ class Election:
             vacancy.in_touch = True
             if now > vacancy.since + self._config.timeout:
                 # We were the one cut off, and the authority is probably alive: give it time to be heard again.
+                # What arrives meanwhile, the closing of its old links included, may be long out of date.
                 self._peers.drop_silent(self._config.timeout)
-                vacancy.earliest = now + self._config.settle
+                self._wary_until = now + self._config.settle
+            self.review()
+
+    def sought(self) -> None:
+        """A member has no authority."""
+        if self._vacancy and not self._vacancy.wanted:
+            self._vacancy.wanted = True
             self.review()
 
     def leave(self) -> None:
@@ -169,17 +178,19 @@ class Election:
             in_touch = self._contact > now - self._config.timeout / 2
             self._vacancy = Vacancy(f"{name} fell silent", now, now, in_touch)
             if not in_touch:
-                self._probe()
+                self._door.tell_all(Ping())
         elif leader.links and not leader.beat.leaving:
             self._vacancy = Vacancy(f"{name} stepped down", now, now)
         else:
             cause = f"{name} handed over" if leader.beat.leaving else f"the link to {name} closed"
             self._vacancy = Vacancy(cause, now, now, dead=leader.beat.reigns or leader.beat.highest)
+        # Or a cut that began one way, and unseated us, would end in a second failover.
+        self._vacancy.wanted = self._incarnation in self._line or leader.beat.leaving
         self.leader, self.cause = None, self._vacancy.cause
         self._broadcast()
 
     def _consider(self, vacancy: Vacancy, alive: list[Peer]) -> None:
-        if not vacancy.in_touch:
+        if not vacancy.in_touch or (len(self._door) and not vacancy.wanted):
             return
         ahead = sum(self._place(peer.beat.incarnation) < self._place(self._incarnation) for peer in alive)
         # While another standby hears an authority, the fault is on our link alone, and claiming would start a flapping.
@@ -188,7 +199,7 @@ class Election:
         if any(peer.beat.follows not in (None, excused) for peer in alive):
             vacancy.earliest = max(vacancy.earliest, self._time.now)
             return
-        turn = vacancy.earliest + ahead * self._config.timeout
+        turn = max(vacancy.earliest, self._wary_until) + ahead * self._config.timeout
         if self._time.now >= turn:
             self.claim(vacancy.cause)
         else:

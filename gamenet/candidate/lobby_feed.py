@@ -1,16 +1,18 @@
 """Keeps the members' lobby lists in step with the authority's: the whole list once, then changes in batches."""
 
 import math
+from collections import deque
 from itertools import islice
 
 from gamenet.candidate.reign import Reign
 from gamenet.protocol.codec import pages
 from gamenet.protocol.links import Caller
-from gamenet.protocol.lobby import Change, Listing, Lobby
+from gamenet.protocol.lobby import Change, Delisting, Listing, Lobby
 from gamenet.protocol.messages import LobbyChanges, Message
 
 LISTS_PER_BATCH = 50
 LONGEST_HOLD = 2.0
+ENDINGS_KEPT = 256
 
 
 class LobbyFeed:
@@ -18,6 +20,7 @@ class LobbyFeed:
         self._reign = reign
         self.lobby = Lobby()
         self._changes: list[Change] = []
+        self._endings: deque[tuple[float, Delisting]] = deque(maxlen=ENDINGS_KEPT)
         self._readers: dict[Caller, None] = {}
         self._newcomers: dict[Caller, None] = {}
         self._afterwards: dict[Caller, Message] = {}
@@ -26,6 +29,8 @@ class LobbyFeed:
     def announce(self, change: Change) -> None:
         self.lobby.apply(change)
         self._changes.append(change)
+        if isinstance(change, Delisting) and change.result:
+            self._endings.append((self._reign.time.now, change))
         self._flush_at = min(self._flush_at, self._soon())
 
     def afterwards(self, link: Caller, message: Message) -> None:
@@ -59,7 +64,7 @@ class LobbyFeed:
                 effects.send_all(list(self._readers), LobbyChanges(page))
         self._changes = []
         if batch := list(islice(self._newcomers, LISTS_PER_BATCH)):
-            *first, last = pages(self.lobby.changes(), _size)
+            *first, last = pages(self._whole_list(), _size)
             for page in first:
                 effects.send_all(batch, LobbyChanges(page, "more"))
             effects.send_all(batch, LobbyChanges(last, "last"))
@@ -68,6 +73,12 @@ class LobbyFeed:
         for link in [link for link in self._afterwards if link in self._readers]:
             effects.send(link, self._afterwards.pop(link))
         self._flush_at = self._reign.time.now + 0.05 if self._newcomers else math.inf
+
+    def _whole_list(self) -> list[Change]:
+        """With the latest endings, which a member would otherwise miss in a failover."""
+        since = self._reign.time.now - self._reign.config.grace
+        endings = [change for time, change in self._endings if time > since and change.game not in self.lobby.games]
+        return [*endings, *self.lobby.changes()]
 
     def _soon(self) -> float:
         """A batch costs a send for each member, so a larger room gets them less often."""

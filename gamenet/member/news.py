@@ -21,12 +21,12 @@ class News:
             self._known[game] = None
             self._effects.append(Started(game, kind, players))
 
-    def ended(self, game: str, players: tuple[str, ...], result: Result) -> None:
+    def ended(self, game: str, players: tuple[str, ...], result: Result, *, quietly: bool = False) -> None:
         # A ruling that is overturned when a cut network heals is news again.
         gist = hash((result.ending == "decided", result.winners))
         if self._known.get(game) != gist:
             self._known[game] = gist
-            self._effects.append(ending(game, players, result))
+            self._effects.extend([] if quietly else [ending(game, players, result)])
 
 
 def ending(game: str, players: tuple[str, ...], result: Result) -> Ended | Cancelled:

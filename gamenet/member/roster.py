@@ -109,7 +109,7 @@ class Roster:
             case Delisting():
                 self._missing.apply(change)
                 if change.result:
-                    self._news.ended(change.game, change.nicks, change.result)
+                    self._news.ended(change.game, change.nicks, change.result, quietly=self._first)
         self.lobby.apply(change)
 
     def _report(self, before: Presence | None, after: Presence | None) -> None:

@@ -113,7 +113,7 @@ class Player(Node):
 
     def __init__(self, world: World, name: str, tamper: Tamper | None = None) -> None:
         super().__init__(world.network, name, name.encode().ljust(32))
-        self._world, self.tamper = world, tamper
+        self._world, self.nick, self.tamper = world, name, tamper
         self.journal: dict[str, bytes] = {}
         self.events: list[Event] = []
         self.listener: Callable[[Event], None] = lambda event: None
@@ -132,7 +132,7 @@ class Player(Node):
         core = Member(
             self.key,
             self._world.network_key,
-            self.name,
+            self.nick,
             self._world.kinds,
             self.now,
             journaled=Journaled.read(self.journal),

@@ -59,6 +59,8 @@ class Oracle:
         self._timeline = timeline
         self.players: dict[bytes, Player] = {}
         self.counts: Counter[str] = Counter()
+        self.tolerates_trouble = False
+        """For a script whose rules fail on purpose."""
         self.games: dict[str, History] = defaultdict(History)
         self._rulings = Rulings(timeline, config, self.players, self.counts)
         self._inputs: dict[Player, dict[int, Input]] = defaultdict(dict)
@@ -111,7 +113,7 @@ class Oracle:
                     self.games[claim.game].forged.add((message.term, sender.key))
 
     def server_did(self, server: Server, effect: object) -> None:
-        if isinstance(effect, Trouble):
+        if isinstance(effect, Trouble) and not self.tolerates_trouble:
             raise Violation(f"{server.name} reports: {effect.text}")
         if not isinstance(effect, RoleChanged):
             return

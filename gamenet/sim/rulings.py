@@ -96,6 +96,8 @@ class Rulings:
             self._counts["forgery ruled on"] += 1
             honest = [seat for seat in result.blame if seats[seat].tamper not in ("board", "turn")]
             return "promise 4: an honest player is named as a forger" if honest or not result.blame else None
+        if result.reason.startswith("the rules of"):
+            return None  # The server reports that as trouble.
         if result.ending == "cancelled":
             self._counts["forked game cancelled"] += 1
             ejected = any(r.unheard for (_, game), (_, r) in self._latest.items() if game == record.id)

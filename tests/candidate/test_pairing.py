@@ -1,0 +1,58 @@
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from gamenet.candidate.pairing import next_pairs
+from gamenet.protocol.records import NO_TERM
+from gamenet.protocol.tournaments import Board, Round, Score, tallies
+from tests.tournament_records import entered
+
+
+def play_out(record, rounds, rng):
+    """Yields the record before each round, with that round's pairs."""
+    for number in range(rounds):
+        if not (pairs := next_pairs(record)):
+            return
+        yield record, pairs
+        boards = tuple(Board(f"{number} {first}", first, second) for first, second in pairs)
+        resting = tuple(set(record.playing) - {player for pair in pairs for player in pair})
+        scores = {board.game: Score(NO_TERM, 0, rng.choice([(2, 0), (1, 1), (0, 2)])) for board in boards}
+        record = replace(
+            record, rounds=(*record.rounds, Round(NO_TERM, boards, resting, {})), scores=record.scores | scores
+        )
+
+
+def imbalance(pairs):
+    balance = Counter(first for first, _ in pairs)
+    balance.subtract(second for _, second in pairs)
+    return max(map(abs, balance.values()))
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 7, 10])
+def test_in_a_round_robin_everyone_meets_once_in_the_fewest_rounds_and_with_balanced_seats(size):
+    rounds = [pairs for _, pairs in play_out(entered(range(size), "round-robin"), 99, Random(0))]
+    pairs = [pair for pairs in rounds for pair in pairs]
+    assert len(rounds) == size - 1 + size % 2
+    assert len(pairs) == len(set(map(frozenset, pairs))) == size * (size - 1) // 2
+    assert imbalance(pairs) <= 1
+
+
+@pytest.mark.parametrize(("size", "rounds"), [(5, 4), (9, 5), (16, 6), (31, 7), (128, 3)])
+def test_a_swiss_repeats_no_pairing_and_no_bye_and_balances_the_seats(size, rounds):
+    played, byes = [], []
+    for record, pairs in play_out(entered(range(size)), rounds, Random(size)):
+        played += pairs
+        byes += set(record.playing) - {player for pair in pairs for player in pair}
+        assert imbalance(played) <= 2
+    assert len(played) == len(set(map(frozenset, played))) == rounds * (size // 2)
+    assert len(byes) == len(set(byes)) == rounds * (size % 2)
+
+
+def test_a_swiss_pairs_those_with_equal_points_and_rests_one_with_the_fewest():
+    _, (record, pairs) = play_out(entered(range(17)), 2, Random(1))
+    points = {player: tally.points for player, tally in tallies(record).items()}
+    (resting,) = set(points) - {player for pair in pairs for player in pair}
+    assert points[resting] == 0
+    assert sum(abs(points[first] - points[second]) for first, second in pairs) <= 2

@@ -1,0 +1,122 @@
+import pytest
+
+from gamenet.member.events import Failover
+from gamenet.sim.world import World
+from tests.sim.stage import play, resumes, stage, tokens
+
+
+def authorities(world):
+    return [server.name for server in world.servers if server.reigns]
+
+
+def test_the_standbys_succeed_in_the_order_in_which_they_came():
+    world = World()
+    servers = world.serve("ABCDE")
+    for server, successor in zip(servers, "BCDE", strict=False):
+        server.crash()
+        world.run(0.02)
+        assert authorities(world) == [successor]
+        world.run(1)
+    assert world.oracle.counts["failover"] == 4
+
+
+def test_the_second_in_line_takes_over_when_the_first_is_frozen():
+    world = World()
+    a, b, _ = world.serve("ABC")
+    b.pause()
+    a.crash()
+    world.run(1)
+    assert authorities(world) == ["C"]
+    b.resume()
+    world.run(2)
+    assert authorities(world) == ["C"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_candidates_that_start_together_open_one_term(seed):
+    world = World(seed)
+    for server in [world.add_server(name) for name in "ABC"]:
+        server.start()
+    world.run(5)
+    assert len(authorities(world)) == 1
+    assert world.oracle.counts["failover"] == 0
+
+
+def test_a_standby_that_restarts_or_is_cut_off_alone_unseats_nobody():
+    world, (_, b), _, _ = stage()
+    for disk in (True, False):
+        b.crash()
+        b.start(disk=disk)
+        world.run(2)
+    world.network.isolate(b)
+    world.run(10)
+    world.network.heal()
+    world.run(5)
+    assert (authorities(world), world.oracle.counts["failover"]) == (["A"], 0)
+
+
+@pytest.mark.parametrize("cut", ["A>B", "B>A", "A>B B>A", "A>B A>C", "B>A C>A", "A>B B>A A>C C>A"])
+def test_a_one_way_or_partial_cut_causes_one_failover_at_most(cut):
+    world, servers, (ann, bob), game = stage("ABC")
+    named = {server.name: server for server in servers}
+    for source, target in (way.split(">") for way in cut.split()):
+        world.network.cut([named[source]], [named[target]], both_ways=False)
+    world.run(30)
+    assert world.oracle.counts["failover"] <= 1
+    play(world, ann, game, "m1")
+    assert tokens(bob, game) == ["m1"]
+
+
+def test_a_frozen_authority_returns_as_a_standby():
+    world, (a, _), (ann, bob), game = stage()
+    a.pause()
+    play(world, ann, game, "m1")
+    resumes(world, game, ann, bob)
+    a.resume()
+    world.run(2)
+    assert (authorities(world), tokens(bob, game)) == (["B"], ["m1"])
+
+
+def test_empty_candidates_open_a_term_above_the_one_that_the_members_hold():
+    world, servers, (ann, bob), game = stage("ABC")
+    for server in servers:
+        server.crash()
+        world.run(1)
+    for server in servers:
+        server.start(disk=False)
+    resumes(world, game, ann, bob)
+    assert world.authority.reigns.number == 4
+
+
+def test_play_resumes_on_a_standby_that_returns_with_an_old_term():
+    world, (a, b, c), (ann, bob), game = stage("ABC")
+    c.crash()
+    a.crash()
+    resumes(world, game, ann, bob)
+    play(world, ann, game, "m1")
+    b.crash()
+    c.start()
+    resumes(world, game, ann, bob)
+    assert (c.reigns.number, tokens(bob, game)) == (3, ["m1"])
+
+
+def test_a_record_from_a_higher_term_makes_the_authority_open_a_higher_one():
+    world, (a, b), (ann, bob), game = stage()
+    a.crash()
+    resumes(world, game, ann, bob)
+    world.run(1)
+    for node in (b, ann, bob):
+        node.crash()
+    a.start(disk=False)
+    world.until(lambda: a.reigns)
+    b.start()
+    world.run(3)
+    assert (authorities(world), a.reigns.number) == (["A"], 3)
+    assert world.oracle.counts["role changed: a record showed"] == 1
+
+
+def test_a_hand_over_needs_no_timeout():
+    world, (a, _), (ann, _), _ = stage(timeout=5)
+    a.hand_over()
+    world.run(0.04)
+    assert ann.seen(Failover, state="done", authority="B")

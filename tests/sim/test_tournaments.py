@@ -1,0 +1,107 @@
+import pytest
+
+from gamenet.member.events import Position
+from gamenet.member.standings import TournamentNews, view_of
+from gamenet.sim.world import World
+
+
+class Club:
+    """Players who move at once, and a tournament that the first of them has created and all have entered."""
+
+    def __init__(self, size, system="swiss", *, openings=False, rounds=0, tamper=None, servers="AB"):
+        self.world = world = World(grace=3, adjourn=5)
+        self.servers = world.serve(servers)
+        self._tokens = iter(range(1, 10_000))
+        self.players = [self.join(f"p{n}", tamper if n == 1 else None) for n in range(size)]
+        self.players[0].do("create_tournament", "Cup", "duel", system, rounds, openings, {"moves": "4"})
+        world.run(0.5)
+        self.id = self.players[0].seen(TournamentNews)[0].tournament.id
+        for player in self.players:
+            self.tell(player, "enter")
+        world.run(0.5)
+
+    def join(self, name, tamper=None):
+        player = self.world.join(name, tamper)
+        player.listener = lambda event: (
+            isinstance(event, Position) and self.world.timeline.after(0.2, self._move, player, event.game)
+        )
+        return player
+
+    def tell(self, player, verb):
+        player.do("tournament", self.id, verb, verb)
+
+    def view(self, player=None):
+        return view_of((player or self.players[0]).member.tournaments.records()[self.id])
+
+    def start(self):
+        self.tell(self.players[0], "start")
+
+    def finish(self):
+        self.world.until(lambda: self.players[0].seen(TournamentNews, news="finished"), 120)
+        self.world.run(1)
+        return self.view()
+
+    def _move(self, player, game):
+        if player.core and player.position(game).my_turn:
+            player.do("move", game, f"m{next(self._tokens)}", None)
+
+
+def meetings(tournament):
+    return sorted(tuple(sorted(pairing.players)) for pairing in tournament.pairings if pairing.game)
+
+
+@pytest.mark.parametrize("delay", [0.0, 0.1, 0.5, 0.9, 1.1])
+def test_every_server_dies_in_every_round_and_nobody_is_stuck_or_paired_twice(delay):
+    club = Club(5, "round-robin", servers="A")
+    club.start()
+    seen = {}
+    for round in range(1, 6):
+        club.world.until(lambda round=round: len(club.players[0].seen(TournamentNews, news="round")) >= round)
+        seen[round] = [(p.game, p.players) for p in club.view().pairings if p.round == round]
+        club.world.run(delay)
+        club.servers[0].crash()
+        club.servers[0].start(disk=False)
+    tournament = club.finish()
+    assert len(meetings(tournament)) == len(set(meetings(tournament))) == 10
+    assert [(p.game, p.players) for p in tournament.pairings] == [board for boards in seen.values() for board in boards]
+    assert sum(row.points for row in tournament.standings) == 20
+    assert all(club.view(player) == tournament for player in club.players)
+
+
+def test_a_no_show_forfeits_and_holds_up_no_later_round():
+    club = Club(4, rounds=3)
+    club.players[3].crash()
+    club.start()
+    tournament = club.finish()
+    (missed,) = [pairing for pairing in tournament.pairings if "p3" in pairing.players]
+    assert dict(zip(missed.players, missed.points, strict=True))["p3"] == 0
+    assert sorted(missed.points) == [0, 2]
+
+
+def test_a_forger_loses_the_game():
+    club = Club(2, rounds=1, tamper="board")
+    club.start()
+    club.world.until(lambda: club.players[1].seen(Position, seq=1))
+    club.servers[0].crash()
+    assert [(row.nick, row.points) for row in club.finish().standings] == [("p0", 2), ("p1", 0)]
+
+
+def test_a_latecomer_is_paired_and_one_who_withdraws_is_not():
+    club = Club(4, rounds=3)
+    club.start()
+    club.world.until(lambda: club.players[0].seen(TournamentNews, news="round"))
+    club.tell(club.players[3], "withdraw from")
+    late = club.join("late")
+    club.world.until(lambda: late.member.tournaments.records())
+    club.tell(late, "enter")
+    games = {row.nick: row.games for row in club.finish().standings}
+    assert (games["p3"], games["late"]) == (1, 2)
+
+
+def test_an_opening_is_played_from_both_sides():
+    club = Club(2, rounds=1, openings=True)
+    club.start()
+    first, second = club.finish().pairings
+    assert first.players == second.players[::-1]
+    options = [club.players[0].position(pairing.game).options for pairing in (first, second)]
+    assert options[0] == options[1] != {"moves": "4"}
