@@ -127,7 +127,7 @@ async def test_a_player_who_is_honestly_a_move_behind_catches_up(network):
     await ann.sees("adjourned", game=game, waiting_for=["bob"])
 
     bob = await start_shell(network, "bob")
-    assert bob.nick == "bob"
+    assert bob.events[0] == {"event": "welcome", "nick": "bob"}
     await bob.sees("position", game=game, seq=1, turn=["bob"])
     await play(bob, game, "24-20", 2, ann)
     assert not ann.seen("cancelled") + bob.seen("cancelled")
@@ -171,6 +171,7 @@ async def test_a_script_is_read_as_it_was_saved_and_its_mistakes_harm_nothing(ne
     script = [
         "\N{BYTE ORDER MARK}  /Challenge   BOB  Checkers ".encode(),
         b"",
+        b"/wait",
         b"/move  banana ",
         b"/mvoe 11-15",
         b"caf\xe9",

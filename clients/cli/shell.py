@@ -1,8 +1,6 @@
 """`gamenet shell`: play, watch and chat, one command a line."""
 
 import asyncio
-import getpass
-import re
 import signal
 from enum import StrEnum
 from typing import Annotated, Any
@@ -10,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import gamenet
-from clients.cli.options import Json, Lan, Nick, Password, Servers, run
+from clients.cli.options import Json, Lan, Nick, Password, Servers, login_name, run
 from clients.shell import run_shell
 
 
@@ -38,17 +36,10 @@ def shell(
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
         assert task
         signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(task.cancel))
-        nick = _login_name() if name is None else name
+        nick = login_name() if name is None else name
         await run_shell(gamenet.connect(nick, servers or (), lan=lan, password=password, tamper=lie), as_json=as_json)
 
     try:
         run(main())
     except asyncio.CancelledError:
         raise typer.Exit(128 + signal.SIGTERM) from None
-
-
-def _login_name() -> str:
-    try:
-        return re.sub(r"\W", "", getpass.getuser())[:20] or "player"
-    except (OSError, KeyError):
-        return "player"

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rich.console import RenderableType
 
@@ -32,6 +32,8 @@ class Request:
         """The whole line, and what follows the command's name."""
         self.sent = False
         """The line has done its part, and only waits for the network."""
+        self.receipt: gamenet.Receipt[Any] | None = None
+        """The one that it is waiting on."""
         self._deadline = deadline
 
     def words(self, fewest: int = 0, most: int | None = None) -> list[str]:
@@ -60,10 +62,13 @@ class Request:
 
     async def send(self, receipt: gamenet.Receipt[T]) -> T:
         self.session.remember(receipt.id, self.typed)
+        self.receipt = receipt
         try:
             return await self.ask(receipt)
         except gamenet.Refused:
             raise Reported from None
+        finally:
+            self.receipt = None
 
     async def ask(self, question: Awaitable[T]) -> T:
         self.sent = True

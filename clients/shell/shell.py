@@ -43,7 +43,16 @@ class Shell:
             await asyncio.gather(*parts, return_exceptions=True)
 
     async def _listen(self) -> None:
+        # A restarted client's games can come back before its welcome, which scripts expect first.
+        early: list[gamenet.Event] = []
+        while not isinstance(event := await anext(self._client), gamenet.Welcome):
+            early.append(event)
+        for each in (event, *early):
+            self._session.hear(each)
         async for event in self._client:
+            # Answers go first, or "you have challenged bob" could follow bob's refusal.
+            while any(request.receipt and request.receipt.done for request in self._requests.values()):
+                await asyncio.sleep(0)
             self._session.hear(event)
 
     async def _serve(self) -> None:

@@ -7,12 +7,29 @@ from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from typing import Self, TextIO, cast
 
 from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent
+from prompt_toolkit.filters import has_completions
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.patch_stdout import StdoutProxy
 
 from clients.shell.completion import Completion
 from clients.shell.pipe import agrees
 from clients.shell.session import Line, Session
 from clients.shell.text import clock, safe
+
+_keys = KeyBindings()
+
+
+@_keys.add("tab", filter=~has_completions)
+def _complete(event: KeyPressEvent) -> None:
+    """A sole offer is taken at once. The prompt's own Tab works in the background, and loses to a fast typist."""
+    buffer = event.current_buffer
+    match list(buffer.completer.get_completions(buffer.document, CompleteEvent(completion_requested=True))):
+        case [offer]:
+            buffer.apply_completion(offer)
+            buffer.insert_text("" if offer.text.endswith("=") else " ")
+        case _:
+            buffer.start_completion(insert_common_part=True)
 
 
 class Terminal(ExitStack):
@@ -23,6 +40,7 @@ class Terminal(ExitStack):
             lambda: f"{safe(session.client.nick)}> ",
             completer=Completion(session),
             complete_while_typing=False,
+            key_bindings=_keys,
             reserve_space_for_menu=3,
             bottom_toolbar=self._status,
             refresh_interval=0.5,
@@ -60,6 +78,7 @@ class Terminal(ExitStack):
         for position in sorted(self._session.playing, key=lambda position: not position.my_turn)[:4]:
             others = ", ".join(nick for nick in position.players if nick != client.nick)
             state = "adjourned" if position.adjourned else "your move" if position.my_turn else "waiting"
+            state += f" ({position.pending[0]} is on its way)" if position.pending else ""
             clocks = "".join(
                 f" {nick} {clock(left)}" for nick, left in zip(position.players, position.clocks, strict=False)
             )

@@ -18,14 +18,21 @@ MOVES_LISTED = 12
 class TextOutput:
     def __init__(self, client: gamenet.Client) -> None:
         self._client = client
+        self._drawn: dict[str, int] = {}
+        self._interrupted: dict[str, int] = {}
+        """Where each game stood at a failover. Drawing it again would scroll the news of that away."""
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
         # It has no file of its own, so it follows sys.stdout when a prompt takes that over.
         self._console = Console(markup=False, emoji=False, highlight=False)
 
     def show(self, event: gamenet.Event) -> None:
+        if isinstance(event, gamenet.Failover) and event.state == "started":
+            self._interrupted = dict(self._drawn)
+        elif isinstance(event, gamenet.Ended | gamenet.Cancelled):
+            self._drawn.pop(event.game, None)
         if (text := self._render(event)) is not None:
-            self._console.print(text, soft_wrap=isinstance(text, Text) and not self._console.is_terminal)
+            self._console.print(text, soft_wrap=isinstance(text, Text))
 
     def ring(self) -> None:
         if self._console.is_terminal:
@@ -36,7 +43,10 @@ class TextOutput:
             case Answer():
                 return event.text
             case gamenet.Position():
-                return _position(event)
+                return self._position(event)
+            case gamenet.Chat(to=None) if event.sender == self._client.nick and self._is_move(event.text):
+                hint = f"  (That was chat. To play it: /move {event.text})"
+                return line((f"<{event.sender}> ", "bold cyan"), event.text, (hint, "yellow"))
             case gamenet.Chat(to=None):
                 return line((f"<{event.sender}> ", "bold cyan"), event.text)
             case gamenet.Chat():
@@ -52,6 +62,16 @@ class TextOutput:
         if news := _network_news(event):
             return line(f"* {news}", style="yellow")
         return None
+
+    def _position(self, position: gamenet.Position) -> Text:
+        game = position.game
+        if position.ticking and self._interrupted.pop(game, None) == position.seq:
+            return line((f"* Game {game} goes on. ", "yellow")) + _status(position)
+        self._drawn[game] = position.seq
+        return _board(position)
+
+    def _is_move(self, text: str) -> bool:
+        return any(text.lower() in legal_moves(position) for position in self._client.positions)
 
     def _lobby_news(self, event: gamenet.Event) -> str | None:
         match event:
@@ -96,7 +116,7 @@ class TextOutput:
 def _network_news(event: gamenet.Event) -> str | None:
     match event:
         case gamenet.Failover(state="started"):
-            return "The server is gone, and a failover is under way. Chat works, and your commands are kept."
+            return "The server is gone: a failover is under way. Chat works, and commands wait."
         case gamenet.Failover():
             took = f"{event.ms:.0f} ms" if (event.ms or 0) < 1000 else f"{(event.ms or 0) / 1000:.1f} s"
             return f"Failover done in {took}: {event.authority} is the authority (term {event.term})."
@@ -114,7 +134,7 @@ def _ending(event: gamenet.Ended | gamenet.Cancelled) -> str:
     return f"{game} is over: {verdict(event.winners, event.reason)}."
 
 
-def _position(position: gamenet.Position) -> Text:
+def _board(position: gamenet.Position) -> Text:
     names = position.rules.seat_names if position.rules else ()
     seats = []
     for seat, nick in enumerate(position.players):

@@ -17,7 +17,10 @@ def command_for(name: str) -> Command:
     wanted = ALIASES.get(name.lower(), name.lower())
     if command := _BY_NAME.get(wanted):
         return command
-    guess = "".join(f"did you mean /{match}? " for match in get_close_matches(wanted[:40], _BY_NAME, 1))
+    close = [each for each in _BY_NAME if wanted and each.startswith(wanted)] or get_close_matches(
+        wanted[:40], _BY_NAME
+    )
+    guess = f"did you mean /{close[0]}? " if close else ""
     raise gamenet.Refused(f"there is no command /{name[:40]}; {guess}/help lists them")
 
 

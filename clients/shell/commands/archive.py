@@ -8,7 +8,7 @@ from rich.text import Text
 
 import gamenet
 from clients import records
-from clients.shell.commands.command import DEFAULT_KIND, Command, number, save, split_options
+from clients.shell.commands.command import DEFAULT_KIND, Command, first_word, number, save, split_options
 from clients.shell.commands.tournaments import pick_tournament
 from clients.shell.request import Missing, Misused, Request
 from clients.shell.text import count, drawing, line, lines, table, verdict, versus
@@ -82,9 +82,10 @@ async def back(request: Request) -> None:
 
 async def pdn(request: Request) -> None:
     client = request.client
-    what, name, file, *_ = *request.rest.split(maxsplit=2), "", "", ""
+    what, rest = first_word(request.rest)
+    name, file = first_word(rest)
     if name.lower().endswith(".pdn") and not file:
-        name, file = "", name
+        name, file = "", rest
     match what.lower():
         case "game":
             text = await request.ask(records.game_pdn(client, name or _last_game(request)))

@@ -38,6 +38,13 @@ def unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
 
 
+def first_word(text: str) -> tuple[str, str]:
+    """It, and the rest. Quotes make one word of several. Backslashes stay, as Windows paths have them."""
+    match = re.match(r"""\s*("[^"]*"|'[^']*'|\S*)""", text)
+    assert match
+    return unquoted(match[1]), text[match.end() :].strip()
+
+
 def number(text: str, what: str) -> int:
     if not re.fullmatch("[0-9]{1,6}", text):
         raise gamenet.Refused(f"{what} must be a whole number, not {text[:40]!r}")

@@ -2,7 +2,6 @@
 
 import gamenet
 from clients.shell.commands.command import Command, player
-from clients.shell.games import legal_moves
 from clients.shell.request import Misused, Request
 from clients.shell.text import count, setting, table, versus
 
@@ -38,10 +37,7 @@ async def games(request: Request) -> None:
 
 
 async def say(request: Request) -> None:
-    session = request.session
     await request.send(request.client.say(request.rest))
-    if not session.scripted and any(request.rest.lower() in legal_moves(each) for each in session.playing):
-        session.output.show(gamenet.Notice(f"That was chat. To play it: /move {request.rest}"))
 
 
 async def tell(request: Request) -> None:

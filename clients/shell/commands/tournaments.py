@@ -8,7 +8,7 @@ from rich.console import Group
 from rich.text import Text
 
 import gamenet
-from clients.shell.commands.command import DEFAULT_KIND, Command, number, save, split_options, unquoted
+from clients.shell.commands.command import DEFAULT_KIND, Command, first_word, number, save, split_options, unquoted
 from clients.shell.json_output import tournament_fields
 from clients.shell.request import Missing, Misused, Request
 from clients.shell.tables import crosstable, pairings_table, standings_table
@@ -24,7 +24,7 @@ SWITCHES = {"yes": True, "on": True, "true": True, "no": False, "off": False, "f
 
 
 async def tournament(request: Request) -> None:
-    name, request.rest, *_ = *(request.rest or "list").split(maxsplit=1), ""
+    name, request.rest = first_word(request.rest or "list")
     verb = next((verb for verb in VERBS if verb.name == name.lower()), None)
     if verb is None:
         raise gamenet.Refused(f"/tournament goes on with one of: {', '.join(verb.name for verb in VERBS)}")
@@ -103,10 +103,11 @@ async def show_crosstable(request: Request) -> None:
 
 
 async def export(request: Request) -> None:
-    first, *others = request.words(1)
-    named = bool(others) and request.client.tournaments.get(first.lower()) is not None
-    found = await pick_tournament(request, first if named else "")
-    save(request, request.rest.split(maxsplit=1)[1] if named else request.rest, found.csv(), "utf-8-sig")
+    request.words(1)
+    name, file = first_word(request.rest)
+    if not file:
+        name, file = "", request.rest
+    save(request, file, (await pick_tournament(request, name)).csv(), "utf-8-sig")
 
 
 async def pick_tournament(request: Request, text: str, *, going: bool = False) -> gamenet.Tournament:

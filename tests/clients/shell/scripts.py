@@ -45,6 +45,7 @@ class Inside(Script):
     def __init__(self, client, scripted):
         self.client, self.events, self.shown, self.rings = client, [], [], 0
         self._lines, self._arrived = asyncio.Queue(), asyncio.Event()
+        self.nick = client.nick
         self.session = Session(client, self, scripted=scripted)
         self.task = asyncio.create_task(Shell(self.session, self).run())
         self.task.add_done_callback(lambda _: self._arrived.set())
