@@ -80,7 +80,7 @@ def _select(patterns: Sequence[str]) -> list[str]:
 
 async def _take_all(names: list[str], settings: Settings, role: Role | None, results: Results, path: Path) -> None:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError):  # macOS reports no upper limit, and then refuses that.
+    with suppress(ValueError):  # A system may name no upper limit, and then refuse that.
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     if task := asyncio.current_task():
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)

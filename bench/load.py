@@ -142,7 +142,7 @@ class Load:
 
     def check(self) -> None:
         if self._trouble:
-            raise Failed(self._trouble)
+            raise Failed(f"{self._trouble}; confirmed moves lost until then: {self.lost}")
 
     async def _until(self, condition: Callable[[], bool], what: str) -> None:
         await until(lambda: self._trouble or condition(), what)

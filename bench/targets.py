@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 from bench.results import Results
@@ -94,7 +94,7 @@ TARGETS = (
         "Move to opponent, p50", _of("latency", "p50_ms"), 1, ("boardgame.io", _of("boardgame", "p50_ms")), below=True
     ),
     Target("2,000 members: most memory", _of("members", "megabytes", max), 200, below=True, sized_by="members"),
-    Target("2,000 members: idle CPU", _of("members", "idle_percent"), 10, below=True, sized_by="members"),
+    Target("2,000 members: mean idle CPU", _of("members", "idle_percent", fmean), 10, below=True, sized_by="members"),
     Target("2,000 members: slowest join", _of("members", "join_s", max), 20, sized_by="members"),
     Target("CPU a move, 1,000 games", _of("cpu-1000", "cpu_us"), _GROWTH, ("100 games", _of("cpu-100", "cpu_us"))),
     Target(

@@ -4,6 +4,7 @@ The players are one process. Given a number of seconds on a line, they play flat
 line of JSON: `moves`, `p50_ms` from a move to the opponent, and `cpu`, the seconds that they used themselves.
 """
 
+import time
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
@@ -28,12 +29,13 @@ class Window(NamedTuple):
 
 
 async def window(match: Match, seconds: float) -> Window:
-    before = match.server.cpu()
+    before, began = match.server.cpu(), time.perf_counter()
     played = await match.players.ask(seconds)
+    took = time.perf_counter() - began
     used, moves = match.server.cpu() - before, played["moves"]
     if not moves:
         raise Failed(f"{match.server.name} served no move in {seconds:g} s")
-    return Window(used / moves * 1e6, played["p50_ms"], moves / seconds, used / seconds, played["cpu"] / seconds)
+    return Window(used / moves * 1e6, played["p50_ms"], moves / took, used / took, played["cpu"] / took)
 
 
 async def serve(run: Run, start: Callable[[Lab, int], Awaitable[Match]]) -> None:

@@ -38,7 +38,8 @@ def from_npm(name: str, packages: Sequence[str]) -> Path:
     """The folder to put on NODE_PATH. No package's install script is run."""
     folder = PACKAGES / name
     quietly = ("--ignore-scripts", "--no-audit", "--no-fund", "--no-package-lock", "--no-update-notifier")
-    _install(folder, packages, (program("npm"), "install", f"--prefix={folder}", *quietly))
+    # Without peer dependencies, which would bring Colyseus a monitoring agent.
+    _install(folder, packages, (program("npm"), "install", f"--prefix={folder}", "--legacy-peer-deps", *quietly))
     return folder / "node_modules"
 
 
