@@ -23,7 +23,10 @@ class Ledger:
         self.confirmed += len(confirmed)
         self.lost += lost
         if lost:
-            self.breach(f"the history of game {game} lacks {lost} of its {len(confirmed)} confirmed moves")
+            place, move = min(promised - kept)
+            self.breach(
+                f"the history of game {game} lacks {lost} of {len(confirmed)} moves, first move {place + 1}, {move}"
+            )
         if extra:
             self.breach(f"the history of game {game} has {extra} moves that nobody saw confirmed")
 

@@ -94,13 +94,17 @@ class Table:
 
     async def audit(self) -> gamenet.Position:
         """Compare what the players saw confirmed with the history that the observer has from the present authority."""
-        observer, game, over = self._observer, self.game, self.result is not None
-        if (seen := observer.position(game)) and not seen.result and not over:
-            observer.unobserve(game)
-            observer.observe(game)
-        final = await self._cast.until(lambda: p if (p := observer.position(game)) and (p.result or not over) else None)
-        self._ledger.compare(game, self._confirmed, [move for _, move in final.moves])
+        final = await self._cast.until(self._agreed)
+        self._ledger.compare(self.game, self._confirmed, [move for _, move in final.moves])
         return final
+
+    def _agreed(self) -> gamenet.Position | None:
+        """The observer's position, once it is the final one, or the present authority has shown it to all three."""
+        seen = self._observer.position(self.game)
+        if seen is None or seen.result:
+            return seen
+        positions = [seen, *(player.position(self.game) for player in self.players)]
+        return seen if all(each and each.ticking and each.seq == seen.seq for each in positions) else None
 
     def _on_turn(self) -> tuple[gamenet.Client, gamenet.Position] | None:
         for player in self.players:
