@@ -1,6 +1,7 @@
 """What the commands have in common: their options, and the event loop that they run on."""
 
 import asyncio
+import gc
 import getpass
 import re
 import sys
@@ -43,6 +44,9 @@ def run(main: Coroutine[Any, Any, T]) -> T:
         _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (65536 if hard < 0 else hard, hard))
+    # A full collection would otherwise walk through every imported module, which takes long enough to look like death.
+    gc.freeze()
+    gc.set_threshold(20_000)
     # ZeroMQ needs `add_reader`, which the default loop on Windows lacks.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         return runner.run(main)

@@ -26,6 +26,7 @@ from gamenet.protocol.tournaments import TournamentRecord
 
 TAKEOVERS_KEPT = 20
 SWEEP_EVERY = 3600.0
+SLACK_EACH, LONGEST_SLACK = 0.001, 1.5
 
 
 class Candidate:
@@ -47,7 +48,7 @@ class Candidate:
         incarnation = rng.getrandbits(62) + 1
         self._door = Door(config, time, effects)
         self._peers = Peers(config, key.curve.public, incarnation, time, effects)
-        self.election = Election(config, incarnation, self._peers, time, effects, self._door)
+        self.election = Election(config, incarnation, self._peers, time, effects, self._door, self._slack)
         self._holdings = Holdings(key, time, effects)
         self._authority: Authority | None = None
         self._role: tuple[Term | None, Term | None] = (None, None)
@@ -270,7 +271,12 @@ class Candidate:
                 self._effects.send_all(self._peers.links, m.Takeovers(tuple(self._takeovers.values())))
         # The authority streams to every standby, and a standby hands what it holds to the authority, once.
         fed = self._peers.connected() if election.reigns else [leader] if leader else []
-        self._holdings.feed([next(iter(peer.links)) for peer in fed], self.config.timeout)
+        self._holdings.feed([next(iter(peer.links)) for peer in fed], self.config.timeout + self._slack())
+
+    def _slack(self) -> float:
+        """On a busy machine a large rebuild may starve the heartbeats, and a failover would only start it again."""
+        games = max(len(self._holdings.live), len(self._authority.rebuilds) if self._authority else 0)
+        return min(LONGEST_SLACK, SLACK_EACH * (games + len(self._door)))
 
     def _greet(self, candidates: tuple[m.CandidateInfo, ...]) -> None:
         term = self.election.reigns
@@ -309,7 +315,7 @@ class Candidate:
             adjourned=len(rebuilds),
             ms=(rebuilds.last_rebuilt - began) * 1000,
         )
-        self._takeover = None
+        self._takeover, self.election.rebuilding = None, False
         self._remember([takeover])
         self._effects.append(Rebuilt(takeover))
         self._effects.send_all(self._peers.links, m.Takeovers((takeover,)))

@@ -6,6 +6,7 @@ safety rests on there being just one authority: the election only has to settle,
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from gamenet.candidate.config import Config
@@ -43,15 +44,18 @@ class Election:
         time: SteadyTime,
         effects: Effects,
         door: Door,
+        slack: Callable[[], float],
     ) -> None:
         self._config, self._incarnation, self._peers = config, incarnation, peers
         self._time, self._effects, self._door = time, effects, door
+        self._slack = slack
         self.highest = NO_TERM
         self.reigns: Term | None = None
         self.leader: Peer | None = None
         self.cause = ""
         """Why the role last changed."""
         self.vacant_for = 0.0
+        self.rebuilding = False
         self._vacancy: Vacancy | None = Vacancy("no authority answered", time.now, time.now + config.settle)
         self._line: tuple[int, ...] = ()
         self._leaving = False
@@ -158,7 +162,7 @@ class Election:
         self.see(self.reigns)
         self.vacant_for = self._time.now - self._vacancy.since if self._vacancy else 0.0
         self.leader = self._vacancy = None
-        self.cause = cause
+        self.cause, self.rebuilding = cause, True
         self._line_up(self._peers.alive())
         self._broadcast()
 
@@ -168,13 +172,13 @@ class Election:
             self.cause = f"{leader.beat.name} has a higher term" if self.reigns else ""
         self.leader, self.reigns, self._vacancy = leader, None, None
         self._line = leader.beat.line
-        self._review_at = leader.heard + self._config.timeout
+        self._review_at = self._peers.silent_at(leader)
         if news:
             self._broadcast()
 
     def _lose(self, leader: Peer) -> None:
         now, name = self._time.now, leader.beat.name
-        if now >= leader.heard + self._config.timeout:
+        if now >= self._peers.silent_at(leader):
             in_touch = self._contact > now - self._config.timeout / 2
             self._vacancy = Vacancy(f"{name} fell silent", now, now, in_touch)
             if not in_touch:
@@ -226,6 +230,7 @@ class Election:
             follows=self.leader.beat.reigns if self.leader else None,
             line=self._line if self.reigns else (),
             leaving=self._leaving,
+            slack=self._slack() if self.reigns and self.rebuilding else 0.0,
         )
 
     def _broadcast(self) -> None:

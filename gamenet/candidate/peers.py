@@ -35,8 +35,11 @@ class Peers:
         return list(self._peers.values())
 
     def alive(self) -> list[Peer]:
-        since = self._time.now - self._config.timeout
-        return [peer for peer in self._peers.values() if peer.heard > since and not peer.beat.leaving]
+        now = self._time.now
+        return [peer for peer in self._peers.values() if now < self.silent_at(peer) and not peer.beat.leaving]
+
+    def silent_at(self, peer: Peer) -> float:
+        return peer.heard + self._config.timeout + peer.beat.slack
 
     def at(self, link: Link) -> Peer | None:
         return self._open.get(link)

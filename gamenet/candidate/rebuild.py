@@ -113,8 +113,9 @@ class Rebuilds:
         crowded = len(self.games_of(key)) >= limits.FINISHED_GAMES + limits.GAMES_PER_MEMBER
         if rebuild is None and (claim.ticket is None or crowded):
             return
+        known = rebuild.best if rebuild else None
         try:
-            record, obstacle = self._unseal(claim), None
+            record, obstacle = known.record if known and known.ticket == claim.ticket else self._unseal(claim), None
         except NewerFormat:
             record, obstacle = None, "its ticket is from a later release of GameNet: upgrade this server"
         if record and record.seat_of(key) is None:
@@ -330,6 +331,8 @@ class Rebuilds:
 
     def _add(self, rebuild: Rebuild, copy: Copy) -> None:
         record = copy.record
+        if rebuild.best and rebuild.best.whole and rebuild.best.record is record:
+            return
         rebuild.best = self._reign.key.merged(rebuild.best, copy)
         self._reign.shown(record.highest_term)
         rules = self._reign.kinds.get(record.kind)

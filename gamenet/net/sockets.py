@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Protocol
 from weakref import WeakKeyDictionary
 
 import zmq
+import zmq.backend
 
 from gamenet.protocol import limits
 from gamenet.protocol.bounded import Recent
@@ -21,6 +22,8 @@ from gamenet.protocol.tickets import KeyPair
 
 # Plain ints: pyzmq's enums cost microseconds a call.
 NOBLOCK, MORE = int(zmq.NOBLOCK), int(zmq.SNDMORE | zmq.NOBLOCK)
+SEND = zmq.backend.Socket.send
+"""Without pyzmq's wrapper, which costs as much again."""
 HANDSHAKE_FAILED = zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
 BATCH_SECONDS = 0.002
 """Timers, and so heartbeats, get their turn this often however much there is to read."""
@@ -194,8 +197,8 @@ class Sockets:
         watched.reader.recheck()
         try:
             if type(link) is Caller:
-                watched.socket.send(link.id, MORE)
-            watched.socket.send(data, NOBLOCK)
+                SEND(watched.socket, link.id, MORE)
+            SEND(watched.socket, data, NOBLOCK)
         except zmq.ZMQError:
             return type(link) is not Caller and link not in self._open
         return True

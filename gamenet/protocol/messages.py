@@ -397,6 +397,8 @@ class Beat(Message):
     line: tuple[int, ...] = ()
     """The standbys' incarnations, in order of succession."""
     leaving: bool = False
+    slack: float = 0.0
+    """How much longer than the timeout it may be silent, in seconds, because it is rebuilding."""
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ def test_a_move_made_in_an_outage_with_two_seconds_left_counts_and_the_outage_is
 
 
 def test_a_new_authority_calls_the_flag():
-    world, (a, _), (ann, bob), game = stage(options={"clock": "0.1"})
+    world, (a, _), (ann, _), game = stage(options={"clock": "0.1"})
     play(world, ann, game, "m1")
     a.crash()
     world.run(5.5)

@@ -120,3 +120,18 @@ def test_a_hand_over_needs_no_timeout():
     a.hand_over()
     world.run(0.04)
     assert ann.seen(Failover, state="done", authority="B")
+
+
+def test_a_successor_with_much_to_rebuild_may_be_silent_for_longer_until_it_has_done():
+    world, (a, b, _), (ann, bob), _ = stage("ABC")
+    for _ in range(150):
+        world.start_game(ann, bob)
+    a.crash()
+    for failovers in (1, 2):
+        world.until(lambda: b.reigns)
+        world.run(0.01)
+        b.pause()
+        world.run(0.32)
+        b.resume()
+        world.run(3)
+        assert world.oracle.counts["failover"] == failovers
