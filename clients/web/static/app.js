@@ -49,8 +49,8 @@ function frame() {
     header(name),
     outage(),
     h("div.body", null,
-      h("div.centre", null, challenges(), gameTabs(), h("main", { tabindex: -1 }, screen.body)),
-      h("aside", null, networkPanel(), chat()),
+      h("div.centre", null, gameTabs(), h("main", { tabindex: -1 }, screen.body)),
+      h("aside", null, networkPanel(), h("div.dock", null, challenges(), chat())),
     ),
     toasts(),
   ];
@@ -79,6 +79,7 @@ function header(current) {
   );
 }
 
+/** Beside the chat, so that one which comes in the middle of a move does not shift the board. */
 function challenges() {
   const me = sections.me.nick;
   const row = (challenge) => {

@@ -35,6 +35,22 @@ function fallBack(error) {
   return plainDrawing;
 }
 
+/** Make cells, given by rows, one stop for Tab, within which the arrow keys, Home and End move about. */
+function grid(cells, columns) {
+  cells.forEach((cell, at) => {
+    const left = at % columns;
+    const right = columns - 1 - left;
+    const steps = { ArrowLeft: left && -1, ArrowRight: right && 1, ArrowUp: -columns, ArrowDown: columns, Home: -left, End: right };
+    cell.tabIndex = at ? -1 : 0;
+    cell.addEventListener("focus", () => cells.forEach((each) => (each.tabIndex = each === cell ? 0 : -1)));
+    cell.addEventListener("keydown", (event) => {
+      if (!(event.key in steps)) return;
+      event.preventDefault();
+      cells[at + steps[event.key]]?.focus();
+    });
+  });
+}
+
 /** The view of a live game or a record at move `seq`, whose board is in `frame`. */
 export function viewOf(game, { frame = game, seq = game.seq, flipped = false, interactive = false } = {}) {
   const present = seq === game.seq;
@@ -81,6 +97,7 @@ customElements.define("game-board", class extends HTMLElement {
       mini,
       html,
       svg,
+      grid,
       move: (move) => this.dispatchEvent(new CustomEvent("move", { detail: { move, seq: this.#view.seq } })),
       announce: (text) => mini || announce(text),
       sound: (name) => {

@@ -44,7 +44,7 @@ function remembered(line) {
 function draw({ id, time, tone, text, sender, to, command }) {
   const own = sender === sections.me.nick;
   const name = h("bdi", null, sender);
-  return h("p.line", { key: id, class: tone, title: timeOfDay(time) },
+  return h("p.line", { key: id, "data-tone": tone, title: timeOfDay(time) },
     sender && [
       own ? h("b.own", null, name) : button(name, () => whisperTo(sender), { tabindex: -1, title: "Write privately" }),
       tone === "private" && h("i", null, own ? [" to ", h("bdi", null, to)] : " to you"),

@@ -8,7 +8,10 @@ import { button, draft, field, form, sentence } from "./widgets.js";
 let problem = "";
 let knocking = false;
 
-const notice = (...children) => h("main.door", null, h("img", { src: "icon.svg", alt: "" }), h("h1", null, "GameNet"), children);
+function notice(...children) {
+  const picture = link.state === "door" && h("img", { src: "icon.svg", alt: "" }); // Otherwise nobody may be there to serve it.
+  return h("main.door", null, picture, h("h1", null, "GameNet"), children);
+}
 
 /** What to show in place of the usual frame, if anything. */
 export function door() {

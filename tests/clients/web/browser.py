@@ -9,10 +9,14 @@ async def test_something(network, browser):
 
 import os
 import shutil
+from contextlib import AsyncExitStack
+from functools import partial
 
 import pytest
 from playwright.async_api import async_playwright, expect
 
+import gamenet
+from clients import web
 from tests.harness import PATIENCE
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -31,8 +35,8 @@ expect.set_options(timeout=PATIENCE * 1000)
 class Browser:
     """`errors` is what the pages have put on their error consoles. A test fails unless it is empty at the end."""
 
-    def __init__(self, network, chromium):
-        self._network, self._chromium = network, chromium
+    def __init__(self, network, chromium, stack):
+        self._network, self._chromium, self._stack = network, chromium, stack
         self.errors = []
 
     async def play(self, nick, *flags, env=None, **options):
@@ -41,6 +45,14 @@ class Browser:
         link = (await process.until(lambda: process.lines))[0]
         page = await self.open(link, **options)
         page.process, page.link = process, link
+        await expect(page.get_by_role("log")).to_contain_text("Welcome")
+        return page
+
+    async def host(self, nick, *, controls=None, **options):
+        """Quicker than `play`: the member is in the test's own process. The page has its `client` and its `link`."""
+        client, site = await hosted(self._network, self._stack, nick, controls=controls)
+        page = await self.open(site.url, **options)
+        page.client, page.link = client, site.url
         await expect(page.get_by_role("log")).to_contain_text("Welcome")
         return page
 
@@ -55,17 +67,23 @@ class Browser:
         return page
 
 
+async def hosted(network, stack, nick, **options):
+    client = await network.connect(nick)
+    join = partial(gamenet.connect, home=network.home, timeout=PATIENCE)
+    return client, await stack.enter_async_context(web.serve(client, join, **options))
+
+
 @pytest.fixture
 async def browser(network):
     if CHROMIUM is None:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("there is no chromium on PATH")
-    async with async_playwright() as playwright:
+    async with async_playwright() as playwright, AsyncExitStack() as stack:
         chromium = await playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-        browser = Browser(network, chromium)
+        browser = Browser(network, chromium, stack)
         yield browser
         errors = list(browser.errors)
         await chromium.close()
-    assert not errors
+    assert not errors, "\n".join(errors)
 
 
 async def challenge(page, nick, kind=None, **options):
