@@ -19,6 +19,8 @@ __all__ = ["run_shell"]
 
 async def run_shell(connecting: AbstractAsyncContextManager[gamenet.Client], *, as_json: bool) -> None:
     """Serve standard input until it ends or says /quit, and then leave. Cancelling this is a dropout."""
+    if sys.stdin is None:
+        raise gamenet.Error("standard input is closed; run the shell in a terminal, or pipe commands into it")
     with ExitStack() as stack:
         async with connecting as client:
             terminal = not as_json and sys.stdin.isatty() and sys.stdout.isatty()

@@ -40,6 +40,7 @@ async def test_bots_finish_every_kind_of_game_at_once_though_every_server_dies(n
         assert "resign" not in result.reason
 
 
+@pytest.mark.slow
 async def test_a_bot_joins_open_games_and_enters_tournaments_if_told_to(network, start_bot):
     await network.serve()
     ann = await network.join("ann")
@@ -80,6 +81,7 @@ async def test_a_bot_is_told_its_clock_and_the_earlier_boards_and_resigns_if_it_
     assert efforts[0].increment == 3
 
 
+@pytest.mark.slow
 async def test_the_thinking_process_is_replaced_if_it_dies_and_dies_with_its_bot(network):
     await network.serve()
     process = await network.spawn("bot", "--name", "deep", "--level", "2")
@@ -98,6 +100,7 @@ async def test_the_thinking_process_is_replaced_if_it_dies_and_dies_with_its_bot
     await ann.sees(gamenet.Away, nick="deep")
 
 
+@pytest.mark.slow
 async def test_ctrl_c_makes_a_bot_leave(network):
     await network.serve()
     ann = await network.join("ann")

@@ -54,6 +54,7 @@ async def test_every_kind_is_drawn_and_other_peoples_text_stays_text(shells, net
     assert "/challenge NICK [KIND]" in after
 
 
+@pytest.mark.slow
 async def test_a_game_from_another_package_is_played_where_installed_and_named_where_not(network, tmp_path):
     (tmp_path / "site/nim-1.dist-info").mkdir(parents=True)
     (tmp_path / "site/nim.py").write_text(NIM)
