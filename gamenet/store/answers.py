@@ -5,7 +5,7 @@ from gamenet.protocol import limits
 from gamenet.protocol.messages import Query, Refusal, Reply
 from gamenet.protocol.records import Copy
 from gamenet.rules import Refused
-from gamenet.store.archive import Archive, played
+from gamenet.store.archive import Archive, played, rated
 from gamenet.store.database import Damaged
 from gamenet.store.ledger import LAST, id_at
 
@@ -95,7 +95,7 @@ def _public(archive: Archive, copy: Copy) -> a.FinishedGame:
         reason=result.reason,
         cancelled=result.ending == "cancelled",
         blame=tuple(nicks[seat] for seat in result.blame),
-        rated=result.rated,
+        rated=rated(record),
         ended=result.time_ms / 1000,
         tournament=record.tournament,
         event=tournament.name if tournament else None,

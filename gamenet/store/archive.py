@@ -25,6 +25,10 @@ def played(record: Record) -> bool:
     return record.result is not None and not record.invited
 
 
+def rated(record: Record) -> bool:
+    return record.result is not None and record.result.rated and len(record.seats) > 1
+
+
 class Archive:
     """Every method that changes anything is called inside `writing`."""
 
@@ -167,13 +171,13 @@ class Archive:
             return
         db.execute("UPDATE totals SET played = played + 1")
         for player, nick in record.seats:
-            db.execute("INSERT INTO seats VALUES (?, ?, ?, ?)", (player, place, record.kind, nick))
+            db.execute("REPLACE INTO seats VALUES (?, ?, ?, ?)", (player, place, record.kind, nick))
             db.execute(
                 "INSERT INTO nicks VALUES (?1, ?2, ?3)"
                 " ON CONFLICT (folded) DO UPDATE SET player = ?2, place = ?3 WHERE ?3 > place",
                 (nick.casefold(), player, place),
             )
-        if result.rated:
+        if rated(record):
             self.ratings.add(place, record, result)
 
     def _remove(self, record: Record) -> None:
@@ -187,7 +191,7 @@ class Archive:
         self.db.execute("UPDATE totals SET played = played - 1")
         for seat in record.seats:
             self.db.execute("DELETE FROM seats WHERE player = ? AND place = ?", (seat.key, place))
-        if record.result.rated:
+        if rated(record):
             self.ratings.remove(place, record)
 
     def _open(self, sealed: Sealed) -> Copy | None:

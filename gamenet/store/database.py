@@ -6,7 +6,7 @@ others are worked out from those, so a later release may rebuild them in any way
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -55,8 +55,9 @@ class Damaged(Exception):
 
 
 def is_damage(error: Exception) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return isinstance(error, Damaged) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    """Nothing that is written breaks a constraint, unless the tables have come to disagree."""
+    codes = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT)
+    return isinstance(error, Damaged | UnicodeDecodeError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in codes
 
 
 class Database:
@@ -65,6 +66,7 @@ class Database:
     def __init__(self, path: Path, network: bytes) -> None:
         """Makes the file if there is none. One that is `Unusable` is left as it was."""
         self._connection = sqlite3.connect(path, timeout=1, isolation_level=None, check_same_thread=False)
+        self._connection.text_factory = bytes.decode  # The default reports bad text as if the disk were failing.
         self.execute = self._connection.execute
         with ExitStack() as stack:
             stack.callback(self.close)
@@ -118,11 +120,19 @@ class Database:
             raise Unusable(
                 f"{path} is from a later release (format {version}, and this one reads {VERSION}): upgrade GameNet"
             )
+        with closing(sqlite3.connect(":memory:")) as model:
+            model.executescript(SCHEMA)
+            if not _columns(model) <= _columns(self._connection):
+                raise Damaged("a table or a column is missing")
         if self.fact("network") != network:
             raise Unusable(
                 f"{path.parent} holds the games of another network: "
                 "put that network's key back (gamenet key), or choose another folder with --data"
             )
+
+
+def _columns(connection: sqlite3.Connection) -> set[tuple[str, str]]:
+    return set(connection.execute("SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"))
 
 
 def read_only(path: Path) -> sqlite3.Connection:

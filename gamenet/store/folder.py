@@ -2,12 +2,13 @@
 
 import errno
 import logging
+import math
 import os
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -20,6 +21,8 @@ from gamenet.store.database import Damaged, Database, Unusable, read_only
 log = logging.getLogger("gamenet")
 FILE = "archive.sqlite3"
 ROWS_A_STEP = 25
+AFRESH_EVERY = 60.0
+"""A disk that damages whatever is written to it must not be filled with damaged files."""
 BAD_ROWS = 2000
 """After this many in a row, the rest of a damaged table is given up."""
 
@@ -30,6 +33,7 @@ class Folder:
         self._lock = FileLock(path / "lock", blocking=False, thread_local=False)
         self._archive: Archive | None = None
         self._inode = 0
+        self._afresh_at = -math.inf
 
     def open(self) -> Archive:
         """Raises `Unusable` for what only a person can put right. Other errors may pass, or be damage."""
@@ -60,6 +64,9 @@ class Folder:
 
     def start_afresh(self, damage: Exception) -> Archive:
         """Keep the damaged file under another name. What is going is rescued now, and the rest by `salvage`."""
+        if time.monotonic() < self._afresh_at + AFRESH_EVERY:
+            raise Unusable(f"{FILE} is damaged again ({damage})")
+        self._afresh_at = time.monotonic()
         self._close_archive()
         self._take_lock()
         stamp = time.strftime("%Y%m%d-%H%M%S")
@@ -72,25 +79,26 @@ class Folder:
         log.error("%s is damaged (%s).%s The other candidates fill in the rest", self._file, damage, fate)
         archive = self.open()
         with archive.writing():
-            archive.db.set_fact("salvage", kept.name)
-            for sealed in (*_readable(kept, "live"), *_readable(kept, "tournaments")):
+            for sealed in chain(_readable(kept, "live"), _readable(kept, "tournaments")):
                 archive.take_in(sealed)
         return archive
 
     def salvage(self) -> Iterator[None]:
-        """In steps. It begins again after a restart, until it has once got to the end."""
+        """In steps, from each damaged file that this archive has not yet been through to the end."""
         archive = self.open()
-        if name := archive.db.fact("salvage"):
-            games, saved = _readable(self.path / name, "games"), 0
-            while batch := list(islice(games, ROWS_A_STEP)):
+        for kept in sorted(self.path.glob("damaged-*.sqlite3")):
+            if archive.db.fact(f"salvaged {kept.name}"):
+                continue
+            rows, saved = chain(*(_readable(kept, table) for table in ("live", "tournaments", "games"))), 0
+            while batch := list(islice(rows, ROWS_A_STEP)):
                 with archive.writing(sync=False):
                     for sealed in batch:
                         archive.take_in(sealed)
                         saved += archive.game(sealed.id) is not None
                 yield
             with archive.writing():
-                archive.db.set_fact("salvage", None)
-            log.warning("saved %d finished games from %s", saved, self.path / name)
+                archive.db.set_fact(f"salvaged {kept.name}", True)
+            log.warning("saved %d games from %s", saved, kept)
 
     def close(self) -> None:
         self._close_archive()

@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import chain
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import NamedTuple
@@ -168,11 +169,9 @@ class Keeper:
         self.played = archive.games_played()
         archive.ratings.check_method()
         if not archive.sieve.filled:
-            self._chores.setdefault("sieve", archive.sieve.fill(archive.db))
+            self._chores.setdefault("opening", chain(self._folder.salvage(), archive.sieve.fill(archive.db)))
         if archive.ratings.behind():
             self._chores.setdefault("ratings", archive.ratings.count_all())
-        if archive.db.fact("salvage"):
-            self._chores.setdefault("salvage", self._folder.salvage())
         if time.monotonic() >= self._sweep_at:
             self._sweep_at = time.monotonic() + SWEEP_EVERY
             with archive.writing(sync=False):

@@ -13,7 +13,7 @@ from openskill.models import PlackettLuce
 
 from gamenet.protocol.archive import Leaderboard, Rating
 from gamenet.protocol.records import Record, Result
-from gamenet.store.database import Database
+from gamenet.store.database import Damaged, Database
 from gamenet.store.ledger import FIRST
 
 MODEL = PlackettLuce(mu=25.0, sigma=25 / 3, beta=25 / 6, tau=25 / 300)
@@ -125,6 +125,8 @@ class Ratings:
     def _count(self, kind: str, place: str) -> None:
         sql = "SELECT player, nick, points FROM results WHERE kind = ? AND place = ? ORDER BY seat"
         seats = self._db.rows(sql, kind, place)
+        if len(seats) < 2:
+            raise Damaged(f"the result at {place!a} has lost a seat")
         forms = [before[1] if (before := self._before(kind, player, place)) else Form() for player, _, _ in seats]
         teams = [[MODEL.rating(form.mu, form.sigma)] for form in forms]
         teams = MODEL.rate(teams, ranks=[1 + WIN - scored for _, _, scored in seats])

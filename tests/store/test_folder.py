@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 import threading
 from contextlib import closing, contextmanager
+from unittest.mock import Mock
 
 import pytest
 
@@ -16,7 +17,8 @@ from gamenet.protocol.links import Caller
 from gamenet.protocol.tickets import NetworkKey
 from gamenet.store import keeper
 from gamenet.store.archive import Archive
-from gamenet.store.folder import FILE
+from gamenet.store.database import Damaged
+from gamenet.store.folder import FILE, Folder
 from tests.store.samples import KEY, finished, live, opened, put, season
 
 MEMBER = Caller(b"1", bytes(32), "127.0.0.1")
@@ -114,26 +116,52 @@ def cut_short(data):
     (data / FILE).write_bytes(content[: content.index(season([150])[0].ticket) // 4096 * 4096])
 
 
+def misspell_a_column(data):
+    (data / FILE).write_bytes((data / FILE).read_bytes().replace(b"entries INTEGER", b"entrier INTEGER"))
+
+
 def replace_with_text(data):
     (data / FILE).write_text("Dear diary, " * 100)
 
 
 @pytest.mark.parametrize(
     ("damage", "saved"),
-    [(overwrite_a_page, range(280, 300)), (flip_a_bit, [299]), (cut_short, range(100, 300)), (replace_with_text, [0])],
+    [
+        (overwrite_a_page, range(280, 300)),
+        (flip_a_bit, [299]),
+        (misspell_a_column, [300]),
+        (cut_short, range(100, 300)),
+        (replace_with_text, [0]),
+    ],
 )
 async def test_a_damaged_file_is_kept_and_named_and_what_can_be_read_is_saved(data, caplog, damage, saved):
     damage(data)
     damaged, lost = (data / FILE).read_bytes(), season([150])[0].record.id
     with running(data) as (disk, shell):
         disk.perform(Recall(lost))
-        await eventually(lambda: "finished games from" in caplog.text and lost in shell.recalls)
+        await eventually(lambda: "games from" in caplog.text and lost in shell.recalls)
         disk.perform(Store([finished("new")]))
     [kept] = data.glob("damaged-*.sqlite3")
     assert f"It is kept as {kept}" in caplog.text and kept.read_bytes() == damaged
     with opened(data) as archive:
         assert archive.game("new") and archive.games_played() - 1 in saved
         assert bool(archive.game("going")) == (damage is not replace_with_text)
+
+
+async def test_salvage_that_a_kill_cut_off_is_taken_up_again_and_done_once(data, caplog):
+    (data / FILE).rename(data / "damaged-1.sqlite3")
+    with running(data) as (disk, _):
+        await eventually(lambda: "saved 301 games" in caplog.text and disk.archived == 300)
+    with closing(Folder(data, KEY)) as folder:
+        assert list(folder.salvage()) == []
+
+
+async def test_a_disk_that_damages_everything_is_not_filled_with_damaged_files(data, caplog, monkeypatch):
+    monkeypatch.setattr(Archive, "put", Mock(side_effect=Damaged("again")))
+    with running(data) as (disk, _):
+        disk.perform(Store([finished("new")]))
+        await eventually(lambda: "DISK FAILING" in caplog.text and Archive.put.call_count > 5)
+    assert len(list(data.glob("damaged-*.sqlite3"))) == 1
 
 
 async def test_a_file_that_is_deleted_while_in_use_is_noticed(data, caplog):
@@ -158,7 +186,6 @@ async def test_a_disk_that_hangs_is_reported_and_holds_nothing_up(data, caplog, 
         assert shell.recalls == {"new": finished("new")} and "not answering" in shell.sent[0].reason
         answering.set()
         await eventually(lambda: "working again" in caplog.text and disk.archived == 301)
-        monkeypatch.undo()
 
 
 async def test_one_members_questions_are_bounded_and_take_turns_with_anothers(data):

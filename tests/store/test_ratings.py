@@ -73,7 +73,8 @@ def test_forgers_and_those_who_left_lose(archive, outcome, ejected, tallies):
 
 def test_unrated_games_and_challenges_do_not_count(archive):
     put(archive, live("a", played_out=result(rated=False)), finished("b", invited=(1,)), live("c"))
-    assert (leaderboard(archive).rows, archive.games_played()) == ((), 1)
+    put(archive, finished("solitaire", ("ann",)))
+    assert (leaderboard(archive).rows, archive.games_played()) == ((), 2)
 
 
 def test_equal_ratings_share_a_rank_on_any_page(archive):
