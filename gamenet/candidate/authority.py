@@ -123,7 +123,6 @@ class Authority:
         if old:
             self._end_requests(old)
         player = self.players.attach(link, package)
-        self.last_package = self.reign.time.now
         self.rebuilds.refresh(player.key)
         self.tournaments.attached(player)
         claimed = {claim.game for claim in package.claims}
@@ -135,6 +134,7 @@ class Authority:
         self._review(player)
 
     def _on_claims(self, player: Player, message: m.Claims | m.Package) -> None:
+        self.last_package = self.reign.time.now
         for claim in message.claims:
             self.rebuilds.answer(player.key, claim)
 

@@ -188,6 +188,7 @@ class Candidate:
             case m.Beat():
                 self.election.hear(link, message)
             case m.Copies():
+                self._peers.touched(link)
                 for sealed in message.copies:
                     if copy := self._holdings.open(link, sealed):
                         self._on_copy(copy)
@@ -274,9 +275,13 @@ class Candidate:
         self._holdings.feed([next(iter(peer.links)) for peer in fed], self.config.timeout + self._slack())
 
     def _slack(self) -> float:
-        """On a busy machine a large rebuild may starve the heartbeats, and a failover would only start it again."""
-        games = max(len(self._holdings.live), len(self._authority.rebuilds) if self._authority else 0)
-        return min(LONGEST_SLACK, SLACK_EACH * (games + len(self._door)))
+        """A busy machine or a large rebuild may starve the heartbeats, and a failover would only add to the work."""
+        work = 0
+        if self._authority is None or self._takeover:
+            work = len(self._door) + max(
+                len(self._holdings.live), len(self._authority.rebuilds) if self._authority else 0
+            )
+        return min(LONGEST_SLACK, SLACK_EACH * work + 2 * self._time.stall)
 
     def _greet(self, candidates: tuple[m.CandidateInfo, ...]) -> None:
         term = self.election.reigns
@@ -315,7 +320,7 @@ class Candidate:
             adjourned=len(rebuilds),
             ms=(rebuilds.last_rebuilt - began) * 1000,
         )
-        self._takeover, self.election.rebuilding = None, False
+        self._takeover = None
         self._remember([takeover])
         self._effects.append(Rebuilt(takeover))
         self._effects.send_all(self._peers.links, m.Takeovers((takeover,)))

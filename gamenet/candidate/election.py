@@ -55,7 +55,6 @@ class Election:
         self.cause = ""
         """Why the role last changed."""
         self.vacant_for = 0.0
-        self.rebuilding = False
         self._vacancy: Vacancy | None = Vacancy("no authority answered", time.now, time.now + config.settle)
         self._line: tuple[int, ...] = ()
         self._leaving = False
@@ -162,7 +161,7 @@ class Election:
         self.see(self.reigns)
         self.vacant_for = self._time.now - self._vacancy.since if self._vacancy else 0.0
         self.leader = self._vacancy = None
-        self.cause, self.rebuilding = cause, True
+        self.cause = cause
         self._line_up(self._peers.alive())
         self._broadcast()
 
@@ -230,7 +229,7 @@ class Election:
             follows=self.leader.beat.reigns if self.leader else None,
             line=self._line if self.reigns else (),
             leaving=self._leaving,
-            slack=self._slack() if self.reigns and self.rebuilding else 0.0,
+            slack=self._slack() if self.reigns else 0.0,
         )
 
     def _broadcast(self) -> None:

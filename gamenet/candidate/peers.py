@@ -81,6 +81,11 @@ class Peers:
         for address in (*beat.addresses, *beat.others):
             self.learn(address)
 
+    def touched(self, link: Link) -> None:
+        """Any message shows life, and a heartbeat may be queued behind many."""
+        if peer := self._open.get(link):
+            peer.heard = self._time.now
+
     def drop_silent(self, patience: float) -> None:
         """A pulled cable closes nothing, and TCP is slow to notice that it is back: start such links afresh."""
         since = self._time.now - patience

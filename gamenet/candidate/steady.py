@@ -1,3 +1,6 @@
+STALLS_FADE_IN = 10.0
+
+
 class SteadyTime:
     """The candidate's time, which stands still while the process does.
 
@@ -8,18 +11,24 @@ class SteadyTime:
     def __init__(self, start: float, longest_gap: float) -> None:
         self.now = self.real = start
         self._longest_gap = longest_gap
-        self._lost = 0.0
+        self._lost = self._stall = self._stalled_at = 0.0
 
     def advance(self, real: float) -> None:
         gap = real - self.real
         if gap > self._longest_gap:
             self._lost += gap - self._longest_gap
+            self._stall, self._stalled_at = max(gap, self.stall), real
         self.real = real
         self.now = real - self._lost
 
     def to_real(self, steady: float) -> float:
         # Rounded up, or a wake-up could come a hair before its deadline, again and again.
         return steady + self._lost + 1e-6
+
+    @property
+    def stall(self) -> float:
+        """The longest such gap of late."""
+        return self._stall * max(0.0, 1 - (self.real - self._stalled_at) / STALLS_FADE_IN)
 
     @property
     def unix_ms(self) -> int:

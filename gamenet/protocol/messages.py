@@ -398,7 +398,7 @@ class Beat(Message):
     """The standbys' incarnations, in order of succession."""
     leaving: bool = False
     slack: float = 0.0
-    """How much longer than the timeout it may be silent, in seconds, because it is rebuilding."""
+    """How much longer than the timeout it may be silent, in seconds, because it is busy."""
 
 
 @dataclass(frozen=True)

@@ -129,9 +129,19 @@ def test_a_successor_with_much_to_rebuild_may_be_silent_for_longer_until_it_has_
     a.crash()
     for failovers in (1, 2):
         world.until(lambda: b.reigns)
-        world.run(0.01)
+        world.run(0.06)
         b.pause()
         world.run(0.32)
         b.resume()
-        world.run(3)
+        world.run(11)
         assert world.oracle.counts["failover"] == failovers
+
+
+def test_an_authority_that_has_just_stalled_may_stall_for_longer():
+    world, (a, _), _, _ = stage()
+    for seconds in (0.15, 0.35, 0.7):
+        a.pause()
+        world.run(seconds)
+        a.resume()
+        world.run(0.2)
+    assert world.oracle.counts["failover"] == 0
