@@ -12,8 +12,6 @@ from rich.console import RenderableType
 import gamenet
 
 REMEMBERED_LINES = 5000
-ARCHIVE_QUESTIONS = ("ratings ", "history ", "look up ")
-"""How their `Rejected` events begin. They have no receipts to know them by, and raise as well."""
 
 
 @dataclass(frozen=True)
@@ -100,8 +98,6 @@ class Session:
             case gamenet.Rejected(id=int(id)) if id in self._lines:
                 self.seats.discard(event.game or "")
                 event = replace(event, command=self._lines.pop(id))
-            case gamenet.Rejected() if event.command.startswith(ARCHIVE_QUESTIONS):
-                return
             case gamenet.Challenged():
                 self.invitations[event.game] = event
             case gamenet.Declined() | gamenet.Withdrawn() | gamenet.Position():

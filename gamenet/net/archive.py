@@ -18,7 +18,7 @@ from gamenet.rules import Refused
 class Archive:
     """The network's finished games, and the ratings that follow from them.
 
-    A question waits out any failover. One that is refused raises `Refused`, and is a `Rejected` event too.
+    A question waits out any failover. One that is refused raises `Refused`.
     """
 
     def __init__(self, member: Member, command: Callable[[str, None, Callable[[float], int]], Awaitable[Any]]) -> None:

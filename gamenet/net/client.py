@@ -66,6 +66,7 @@ class Client:
         self._events: deque[Event] = deque(maxlen=UNREAD_EVENTS)
         self._progress = asyncio.Event()
         self._receipts: dict[int, Receipt[Any]] = {}
+        self._questions: set[int] = set()
         self._welcomed = self._closed = self._journal_failed = False
         self._stopped: Stopped | None = None
         self._journal = Journal(profile.journal) if profile.journal else None
@@ -83,7 +84,7 @@ class Client:
         )
         self._commands = self._member.commands
         self.tournaments = Tournaments(self._member, self._command)
-        self.archive = Archive(self._member, self._command)
+        self.archive = Archive(self._member, partial(self._command, question=True))
         self._looking: asyncio.TimerHandle | None = None
         self._driver.start(self._member)
         self._look()
@@ -249,7 +250,11 @@ class Client:
             self._looking.cancel()
         self._looking = asyncio.get_running_loop().call_later(LOOK_EVERY, self._look)
 
-    def _command(self, text: str, game: str | None, do: Callable[[float], int | None]) -> Receipt[Any]:
+    def _command(
+        self, text: str, game: str | None, do: Callable[[float], int | None], *, question: bool = False
+    ) -> Receipt[Any]:
+        """A question is always awaited, so its refusal is no event."""
+
         def submit(now: float) -> Receipt[Any]:
             try:
                 if self._stopped:
@@ -257,22 +262,25 @@ class Client:
                 text.encode()
                 id = do(now)
             except (Refused, UnicodeEncodeError) as error:
-                receipt = self._expect(self._member.outbox.new_id())
+                receipt = self._expect(self._member.outbox.new_id(), question)
                 reason = str(error) if isinstance(error, Refused) else "that is not valid text"
                 self._perform(Rejected(text[:200], reason, game, receipt.id))
                 return receipt
-            receipt = self._expect(id or self._member.outbox.new_id())
+            receipt = self._expect(id or self._member.outbox.new_id(), question)
             if self._member.outbox.get(receipt.id) is None:
                 self._answer(receipt.id, None)
             return receipt
 
         return self._driver.call(submit)
 
-    def _expect(self, id: int) -> Receipt[Any]:
+    def _expect(self, id: int, question: bool) -> Receipt[Any]:
+        if question:
+            self._questions.add(id)
         return self._receipts.setdefault(id, Receipt(id))
 
     def _answer(self, id: int | None, answer: object) -> None:
         if id is not None and (receipt := self._receipts.pop(id, None)):
+            self._questions.discard(id)
             receipt._answer.set_result(answer)
 
     def _save(self, effects: list[object]) -> None:
@@ -287,7 +295,8 @@ class Client:
 
     def _perform(self, effect: object) -> None:
         if isinstance(effect, Event):
-            self._events.append(effect)
+            if not (isinstance(effect, Rejected) and effect.id in self._questions):
+                self._events.append(effect)
             if isinstance(effect, Rejected):
                 self._answer(effect.id, Refused(effect.reason))
             elif isinstance(effect, Welcome):
