@@ -1,0 +1,118 @@
+"""The manual's examples run, its links lead somewhere, and its references leave nothing out."""
+
+import dataclasses
+import re
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+from playwright.async_api import expect
+
+import gamenet
+from clients.cli import application
+from gamenet.protocol.messages import KINDS
+from gamenet.rules import Rules
+from tests.clients.shell.scripts import start_shell
+from tests.clients.web.browser import board, browser, challenge, reaches  # noqa: F401
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return [code for name, code in re.findall(r"^```(\w*)\n(.*?)^```", read(page), re.S | re.M) if name == language]
+
+
+def words(text):
+    """Those in backticks."""
+    return set(re.findall(r"[\w-]+", " ".join(re.findall(r"`([^`\n]+)`", text))))
+
+
+def public(names):
+    return {name for name in names if not name.startswith("_")}
+
+
+async def test_the_readmes_bot_plays_a_game_through_a_failover(network):
+    await network.serve_many(2)
+    (code,) = blocks("README.md", "python")
+    await network.spawn("-c", code, command=[sys.executable])
+    ann = await network.join("ann")
+    await ann.until(lambda: len(ann.client.players) == 2)
+    game = await ann.client.challenge("randy", "tictactoe")
+    await ann.sees(gamenet.Position)
+    await network.kill_authority()
+    while not (position := ann.client.position(game)).result:
+        await ann.client.move(game, position.legal[0])
+        await ann.until(lambda: ann.client.position(game).my_turn or ann.client.position(game).result)
+    assert position.seq >= 5
+
+
+async def test_the_tutorial_adds_a_game_to_the_shell_the_bot_and_the_browser(network, browser, tmp_path):  # noqa: F811
+    package, site = tmp_path / "noughts", tmp_path / "site"
+    package.mkdir()
+    rules, check = blocks("docs/tutorial.md", "python")
+    (package / "noughts.py").write_text(rules)
+    (package / "pyproject.toml").write_text(*blocks("docs/tutorial.md", "toml"))
+    env = {"PYTHONPATH": str(site)}
+    install = ("-m", "pip", "install", "--no-index", "--no-build-isolation", "--target", site, package)
+    for arguments in (install, ("-c", check)):
+        python = await network.spawn(*arguments, command=[sys.executable], env=env)
+        assert await python.exited() == 0, python.log
+    await network.serve(env=env)
+    await (await network.spawn("bot", env=env)).logged("ready")
+
+    shell = await start_shell(network, "ann", env=env)
+    for line in blocks("docs/tutorial.md", "")[0].splitlines():
+        shell.type(line)
+    assert (await shell.sees("position", kind="noughts", seq=2))["board"].split()[4] == "X"
+
+    page = await browser.play("bob", env=env)
+    await challenge(page, "bot", "noughts")
+    await board(page).get_by_role("button", name="5", exact=True).click()
+    await reaches(page, 2)
+    await expect(board(page)).to_contain_text(re.compile(r"[4O] X [6O]"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", read(target), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings], path
+
+
+def test_the_api_reference_has_every_public_name():
+    values = [getattr(gamenet, name) for name in gamenet.__all__]
+    fields = {field.name for value in values if dataclasses.is_dataclass(value) for field in dataclasses.fields(value)}
+    assert {*gamenet.__all__, *fields, *public(vars(gamenet.Client))} - words(read("docs/api.md")) == set()
+    assert public(vars(Rules)) - words(read("docs/tutorial.md")) == set()
+
+
+def test_the_wire_reference_has_every_message_and_field():
+    rows = [line.split("|")[1:3] for line in read("docs/wire.md").splitlines() if line.startswith("| `")]
+    documented = {tag: words(fields) - {"id"} for tags, fields in rows for tag in words(tags)}
+    sent = {tag: kind for tag, kind in KINDS.items() if not kind.__subclasses__()}
+    assert documented == {tag: {f.name for f in dataclasses.fields(kind)} - {"id"} for tag, kind in sent.items()}
+
+
+def test_the_command_reference_has_every_flag():
+    def flags(command):
+        for parameter in command.params:
+            yield from (flag for flag in parameter.opts if flag.startswith("--"))
+        for name, child in getattr(command, "commands", {}).items():
+            yield name
+            yield from flags(child)
+
+    commands = typer.main.get_command(application()).commands
+    settings = {f"--{word.replace('_', '-')}" for word in words(read("docs/operating.md"))}
+    rows = {line.split()[2].strip("`"): line for line in read("docs/cli.md").splitlines() if "| `gamenet " in line}
+    common = {"--server", "--lan", "--password"}
+    for name, command in commands.items():
+        assert set(flags(command)) - words(rows[name]) - (settings if name == "serve" else common) == set(), name
