@@ -91,25 +91,39 @@ class Board {
     this.#page = page;
     for (const square of SQUARES) {
       const attributes = { class: "square", "data-square": square };
-      this.#squares.set(square, page.mini ? page.html("div", attributes) : page.html("button", {
-        ...attributes,
-        // The pointer is dealt with as it goes down. This is a key, or a screen reader.
-        onclick: (event) => event.detail === 0 && this.#pick(square),
-        onpointerdown: (event) => this.#press(event, square),
-        // A click leaves no focus here, so that the arrow keys go on stepping through the game.
-        onmousedown: (event) => event.preventDefault(),
-        onkeydown: (event) => this.#key(event, square),
-        onfocus: () => this.#rove(square),
-      }, page.html("span", { class: "number" }, square)));
+      this.#squares.set(
+        square,
+        page.mini
+          ? page.html("div", attributes)
+          : page.html(
+              "button",
+              {
+                ...attributes,
+                // The pointer is dealt with as it goes down. This is a key, or a screen reader.
+                onclick: (event) => event.detail === 0 && this.#pick(square),
+                onpointerdown: (event) => this.#press(event, square),
+                // A click leaves no focus here, so that the arrow keys go on stepping through the game.
+                onmousedown: (event) => event.preventDefault(),
+                onkeydown: (event) => this.#key(event, square),
+                onfocus: () => this.#rove(square),
+              },
+              page.html("span", { class: "number" }, square),
+            ),
+      );
     }
-    this.element = page.html("div", {
-      class: "board",
-      role: "application",
-      "aria-label": "Checkers board. Arrow keys move about, Enter picks a piece and then each square that it goes to.",
-      onpointermove: (event) => this.#pull(event),
-      onpointerup: (event) => this.#release(event),
-      onpointercancel: () => this.#drop(),
-    }, [...this.#squares.values()]);
+    this.element = page.html(
+      "div",
+      {
+        class: "board",
+        role: "application",
+        "aria-label":
+          "Checkers board. Arrow keys move about, Enter picks a piece and then each square that it goes to.",
+        onpointermove: (event) => this.#pull(event),
+        onpointerup: (event) => this.#release(event),
+        onpointercancel: () => this.#drop(),
+      },
+      [...this.#squares.values()],
+    );
   }
 
   show(view) {
@@ -160,8 +174,13 @@ class Board {
   #newPiece() {
     const { svg } = this.#page;
     const circle = (name, r, cy = 50) => svg("circle", { class: name, cx: 50, cy, r });
-    return svg("svg", { viewBox: "0 0 100 100", "aria-hidden": true },
-      circle("shade", 39, 54), circle("face", 38), circle("groove", 29), circle("groove inner", 19),
+    return svg(
+      "svg",
+      { viewBox: "0 0 100 100", "aria-hidden": true },
+      circle("shade", 39, 54),
+      circle("face", 38),
+      circle("groove", 29),
+      circle("groove inner", 19),
       svg("path", { class: "crown", d: CROWN }),
     );
   }
@@ -183,18 +202,28 @@ class Board {
         forced: forced && path.length < 2 && origins.has(square),
       };
       for (const [name, on] of Object.entries(marks)) element.classList.toggle(name, on);
-      element.setAttribute("aria-label", [
-        square,
-        man ? `${man.side} ${man.king ? "king" : "man"}` : "empty",
-        here && (pending.length ? "pending" : "selected"),
-        marks.target ? "move here" : marks.forced ? "must jump" : marks.movable && !here && "can move",
-        marks.last && "last move",
-      ].filter(Boolean).join(", "));
+      element.setAttribute(
+        "aria-label",
+        [
+          square,
+          man ? `${man.side} ${man.king ? "king" : "man"}` : "empty",
+          here && (pending.length ? "pending" : "selected"),
+          marks.target ? "move here" : marks.forced ? "must jump" : marks.movable && !here && "can move",
+          marks.last && "last move",
+        ]
+          .filter(Boolean)
+          .join(", "),
+      );
       this.#put(element, square);
     }
     for (const [square, piece] of this.#pieces) {
       const [{ side, king }, moving] = [this.#men.get(square), square === path[0]];
-      const marks = { king, lifted: moving || square === lastPath.at(-1), pending: moving && pending.length, jumped: jumped.includes(square) };
+      const marks = {
+        king,
+        lifted: moving || square === lastPath.at(-1),
+        pending: moving && pending.length,
+        jumped: jumped.includes(square),
+      };
       piece.setAttribute("class", ["piece", side, ...Object.keys(marks).filter((name) => marks[name])].join(" "));
       if (!(moving && this.#drag?.moved)) this.#put(piece, moving ? path.at(-1) : square);
     }
@@ -204,7 +233,9 @@ class Board {
   /** The squares that the move being made may go on to. */
   #targets() {
     const path = this.#path;
-    const fitting = this.#view.legal.map(pathOf).filter((move) => path.every((square, index) => move[index] === square));
+    const fitting = this.#view.legal
+      .map(pathOf)
+      .filter((move) => path.every((square, index) => move[index] === square));
     return path.length ? fitting.map((move) => move[path.length]).filter(Boolean) : [];
   }
 
@@ -240,7 +271,8 @@ class Board {
     const [[x, y], piece] = [this.#pointAt(event), this.#pieces.get(this.#path[0])];
     piece.style.setProperty("--x", x - 0.5);
     piece.style.setProperty("--y", y - 0.5);
-    for (const [square, element] of this.#squares) element.classList.toggle("over", square === this.#squareUnder(event));
+    for (const [square, element] of this.#squares)
+      element.classList.toggle("over", square === this.#squareUnder(event));
   }
 
   #release(event) {
@@ -274,7 +306,12 @@ class Board {
 
   #travel(piece, path, pace) {
     if (!pace) return;
-    const stops = path.map((square) => ({ translate: this.#pointOf(square).map((at) => `${at * 100}%`).join(" "), easing: "ease-in-out" }));
+    const stops = path.map((square) => ({
+      translate: this.#pointOf(square)
+        .map((at) => `${at * 100}%`)
+        .join(" "),
+      easing: "ease-in-out",
+    }));
     piece.animate(stops, pace * (path.length - 1));
   }
 
@@ -284,7 +321,9 @@ class Board {
 
   /** Across and down as drawn: Black, seat 0, has square 1 in its own back row. */
   #pointOf(square) {
-    return placeOf(square).reverse().map((at) => (this.#view.bottom === 0 ? 7 - at : at));
+    return placeOf(square)
+      .reverse()
+      .map((at) => (this.#view.bottom === 0 ? 7 - at : at));
   }
 
   #put(element, square) {

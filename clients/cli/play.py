@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import sys
+from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import Annotated
 
@@ -35,12 +36,17 @@ def play(
         address = Address.parse(listen, default_port=0) if listen else None
     except gamenet.Error as error:
         raise typer.BadParameter(str(error), param_hint="--listen") from None
-    join = partial(gamenet.connect, servers=servers or (), lan=lan, password=password)
+    connect = partial(gamenet.connect, lan=lan, password=password)
+
+    def join_beside(host: gamenet.Client, nick: str, *, profile: bool) -> AbstractAsyncContextManager[gamenet.Client]:
+        # The servers that were named may have died since, but the host knows of the others.
+        learnt = [address for candidate in host.candidates for address in candidate.addresses]
+        return connect(nick, [*servers, *learnt] if servers else (), profile=profile)
 
     async def main() -> None:
         async with (
-            join(login_name() if name is None else name) as client,
-            web.serve(client, join, guests=guests, listen=address) as page,
+            connect(login_name() if name is None else name, servers or ()) as client,
+            web.serve(client, partial(join_beside, client), guests=guests, listen=address) as page,
         ):
             waiting = asyncio.create_task(page.wait())
             loop = asyncio.get_running_loop()

@@ -11,7 +11,7 @@ from clients import bot
 
 DELAY = 0.4
 """An answer that comes at once is hard to follow."""
-IDLE_SECONDS = 120.0
+IDLE_SECONDS = 600.0
 _NICK = re.compile(r"computer\.(\d)")
 
 

@@ -34,7 +34,7 @@ def kinds() -> Json:
 
 def lobby(client: gamenet.Client) -> Json:
     return {
-        "players": [asdict(player) for player in client.players],
+        "players": list(map(vars, client.players)),
         "games": [_listing(game) for game in client.games],
         "open": [_listing(game) for game in client.open_games],
         "challenges": [_listing(challenge) for challenge in client.challenges],

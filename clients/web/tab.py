@@ -6,6 +6,7 @@ To the page go `{"sections": {name: value}, "lines": [...]}` and `{"reply": id, 
 
 import asyncio
 import json
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -23,6 +24,9 @@ PULSE = 0.5
 """The most. The page takes a long silence for the end of this process, and the demo's servers are looked at anew."""
 OPEN_REQUESTS = 64
 FAREWELL = 4000
+LIST_SHARE = 0.02
+"""Of this process's time. On a large, busy network the lists are sent less often, and the boards no later."""
+_LISTS = {"lobby", "tournaments", "tournament"}
 _EVERYTHING = ("me", "kinds", "invitation", "lobby", "network", "table", "tournaments", "file", "archived")
 
 
@@ -42,6 +46,7 @@ class Tab:
         self._sent: dict[str, object] = {}
         self._games: set[str] = set()
         self._line = 0
+        self._lists_due = 0.0
         self._wake = asyncio.Event()
         self._answering: set[asyncio.Task[None]] = set()
 
@@ -74,7 +79,7 @@ class Tab:
             await self._socket.send_str(json.dumps(self._update()))
             await asyncio.sleep(GAP)
             try:
-                async with asyncio.timeout(PULSE):
+                async with asyncio.timeout(GAP if self._stale else PULSE):
                     await self._wake.wait()
             except TimeoutError:
                 self._stale.add("network")
@@ -84,12 +89,16 @@ class Tab:
         games = {f"game:{game}" for game in (*session.table.games, *self.glanced)}
         stale = {name for name in self._stale if name in games or not name.startswith("game:")} | games - self._games
         changed: sections.Json = dict.fromkeys(self._games - games)
-        self._stale, self._games = set(), games
+        held = stale & _LISTS if time.monotonic() < self._lists_due else set()
+        self._stale, self._games = held, games
         for name in changed:
             self._sent.pop(name, None)
-        for name in stale:
+        began = time.thread_time()
+        for name in stale - held:
             if (value := self._section(name)) != self._sent.get(name):
                 changed[name] = self._sent[name] = value
+        if (stale - held) & _LISTS:
+            self._lists_due = time.monotonic() + min(PULSE, (time.thread_time() - began) / LIST_SHARE)
         lines = [vars(line) for line in session.log.lines if line.id > self._line]
         self._line = lines[-1]["id"] if lines else self._line
         return {"sections": changed, "lines": lines}

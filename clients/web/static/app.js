@@ -48,7 +48,9 @@ function frame() {
   return [
     header(name),
     outage(),
-    h("div.body", null,
+    h(
+      "div.body",
+      null,
       h("div.centre", null, gameTabs(), h("main", { tabindex: -1 }, screen.body)),
       h("aside", null, networkPanel(), h("div.dock", null, challenges(), chat())),
     ),
@@ -60,20 +62,39 @@ function header(current) {
   const dark = theme() === "dark";
   const { nick } = sections.me;
   const playing = tableGames().some((game) => game.seat !== null && !game.result);
-  return h("header.top", null,
-    h("a.brand", { href: href(), "aria-label": "GameNet" }, h("img", { src: "icon.svg", alt: "" }), h("span", null, "GameNet")),
-    h("nav", { "aria-label": "Screens" }, PLACES.map(([label, ...names]) =>
-      h("a", { href: href(names[0]), "aria-current": names.includes(current) && "page" }, label),
-    )),
-    h("div.tools", null,
+  return h(
+    "header.top",
+    null,
+    h(
+      "a.brand",
+      { href: href(), "aria-label": "GameNet" },
+      h("img", { src: "icon.svg", alt: "" }),
+      h("span", null, "GameNet"),
+    ),
+    h(
+      "nav",
+      { "aria-label": "Screens" },
+      PLACES.map(([label, ...names]) =>
+        h("a", { href: href(names[0]), "aria-current": names.includes(current) && "page" }, label),
+      ),
+    ),
+    h(
+      "div.tools",
+      null,
       networkButton(),
       iconButton(preferences.muted ? "muted" : "sound", "Mute", () => (preferences.muted = !preferences.muted), {
         "aria-pressed": preferences.muted,
       }),
-      iconButton(dark ? "sun" : "moon", dark ? "Light theme" : "Dark theme", () => (preferences.theme = dark ? "light" : "dark")),
+      iconButton(
+        dark ? "sun" : "moon",
+        dark ? "Light theme" : "Dark theme",
+        () => (preferences.theme = dark ? "light" : "dark"),
+      ),
       h("a.me", { href: href("player", nick), title: "Your games" }, nick),
       carefulButton("leave", icon("leave"), playing ? "Forfeit and leave?" : "Leave?", () => ask("leave"), {
-        class: "bare", title: "Leave the network", "aria-label": "Leave the network",
+        class: "bare",
+        title: "Leave the network",
+        "aria-label": "Leave the network",
       }),
     ),
   );
@@ -86,14 +107,19 @@ function challenges() {
     const { game, challenger, kind, players } = challenge;
     const own = challenger === me;
     const others = players.filter((nick) => nick !== me).join(", ");
-    return h("li", { key: game, class: classes({ own }) },
-      h("div.who", null,
+    return h(
+      "li",
+      { key: game, class: classes({ own }) },
+      h(
+        "div.who",
+        null,
         h("b", null, own ? `Waiting for ${others}` : `${challenger} challenges you`),
         h("span.muted", null, `${describe(challenge)} · you play ${seatName(kind, players.indexOf(me))}`),
       ),
-      !own && (kindNamed(kind)
-        ? button("Accept", () => act("accept", game), { class: "primary" })
-        : tag("this client lacks those rules", "warn")),
+      !own &&
+        (kindNamed(kind)
+          ? button("Accept", () => act("accept", game), { class: "primary" })
+          : tag("this client lacks those rules", "warn")),
       button(own ? "Withdraw" : "Decline", () => act("decline", game)),
     );
   };
@@ -110,8 +136,12 @@ function gameTabs() {
       if (current) go();
       ask("close", { game });
     };
-    return h("li", { key: game, class: classes({ current }) },
-      h("a", { href: href("game", game), title: titleOf(kind), "aria-current": current && "page" },
+    return h(
+      "li",
+      { key: game, class: classes({ current }) },
+      h(
+        "a",
+        { href: href("game", game), title: titleOf(kind), "aria-current": current && "page" },
         seat === null && icon("eye"),
         h("span.name", null, name),
         myTurn ? tag("your turn", "good") : result && tag("over"),

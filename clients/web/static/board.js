@@ -7,7 +7,9 @@ import { sound } from "./sound.js";
 import { kindNamed } from "./state.js";
 
 const drawings = new Map();
-const controls = sheetOf([...document.getElementById("controls").sheet.cssRules].map((rule) => rule.cssText).join("\n"));
+const controls = sheetOf(
+  [...document.getElementById("controls").sheet.cssRules].map((rule) => rule.cssText).join("\n"),
+);
 const plainDrawing = prepared(plain);
 
 function sheetOf(text) {
@@ -40,7 +42,14 @@ function grid(cells, columns) {
   cells.forEach((cell, at) => {
     const left = at % columns;
     const right = columns - 1 - left;
-    const steps = { ArrowLeft: left && -1, ArrowRight: right && 1, ArrowUp: -columns, ArrowDown: columns, Home: -left, End: right };
+    const steps = {
+      ArrowLeft: left && -1,
+      ArrowRight: right && 1,
+      ArrowUp: -columns,
+      ArrowDown: columns,
+      Home: -left,
+      End: right,
+    };
     cell.tabIndex = at ? -1 : 0;
     cell.addEventListener("focus", () => cells.forEach((each) => (each.tabIndex = each === cell ? 0 : -1)));
     cell.addEventListener("keydown", (event) => {
@@ -77,55 +86,58 @@ export function viewOf(game, { frame = game, seq = game.seq, flipped = false, in
   };
 }
 
-customElements.define("game-board", class extends HTMLElement {
-  #root = this.attachShadow({ mode: "open" });
-  #view = null;
-  #shown = { text: "", seq: NaN };
-  #show = null;
-  #sounded = false;
+customElements.define(
+  "game-board",
+  class extends HTMLElement {
+    #root = this.attachShadow({ mode: "open" });
+    #view = null;
+    #shown = { text: "", seq: NaN };
+    #show = null;
+    #sounded = false;
 
-  set view(view) {
-    const first = !this.#view;
-    this.#view = view;
-    if (first) Promise.resolve(drawingOf(view)).then((drawing) => this.#mount(drawing));
-    else if (this.#show) this.#draw();
-  }
-
-  #mount({ mount, aspect, sheet }) {
-    const mini = this.hasAttribute("mini");
-    const page = {
-      mini,
-      html,
-      svg,
-      grid,
-      move: (move) => this.dispatchEvent(new CustomEvent("move", { detail: { move, seq: this.#view.seq } })),
-      announce: (text) => mini || announce(text),
-      sound: (name) => {
-        this.#sounded = true;
-        if (!mini) sound(name);
-      },
-    };
-    this.#root.replaceChildren();
-    this.#root.adoptedStyleSheets = [controls, sheet];
-    this.style.setProperty("--aspect", aspect);
-    this.#shown = { text: "", seq: NaN };
-    let show = null;
-    this.#show = (view) => (show ??= mount(this.#root, page))(view);
-    this.#draw();
-  }
-
-  #draw() {
-    const [view, before] = [this.#view, this.#shown];
-    this.#shown = { text: JSON.stringify(view), seq: view.seq };
-    if (this.#shown.text === before.text) return;
-    this.#sounded = this.hasAttribute("mini");
-    try {
-      this.#show(view);
-    } catch (error) {
-      if (this.#root.adoptedStyleSheets.includes(plainDrawing.sheet)) throw error;
-      this.#mount(fallBack(error));
+    set view(view) {
+      const first = !this.#view;
+      this.#view = view;
+      if (first) Promise.resolve(drawingOf(view)).then((drawing) => this.#mount(drawing));
+      else if (this.#show) this.#draw();
     }
-    if (view.seq === before.seq + 1 && !this.#sounded) sound("move");
-    this.dataset.seq = view.seq;
-  }
-});
+
+    #mount({ mount, aspect, sheet }) {
+      const mini = this.hasAttribute("mini");
+      const page = {
+        mini,
+        html,
+        svg,
+        grid,
+        move: (move) => this.dispatchEvent(new CustomEvent("move", { detail: { move, seq: this.#view.seq } })),
+        announce: (text) => mini || announce(text),
+        sound: (name) => {
+          this.#sounded = true;
+          if (!mini) sound(name);
+        },
+      };
+      this.#root.replaceChildren();
+      this.#root.adoptedStyleSheets = [controls, sheet];
+      this.style.setProperty("--aspect", aspect);
+      this.#shown = { text: "", seq: NaN };
+      let show = null;
+      this.#show = (view) => (show ??= mount(this.#root, page))(view);
+      this.#draw();
+    }
+
+    #draw() {
+      const [view, before] = [this.#view, this.#shown];
+      this.#shown = { text: JSON.stringify(view), seq: view.seq };
+      if (this.#shown.text === before.text) return;
+      this.#sounded = this.hasAttribute("mini");
+      try {
+        this.#show(view);
+      } catch (error) {
+        if (this.#root.adoptedStyleSheets.includes(plainDrawing.sheet)) throw error;
+        this.#mount(fallBack(error));
+      }
+      if (view.seq === before.seq + 1 && !this.#sounded) sound("move");
+      this.dataset.seq = view.seq;
+    }
+  },
+);

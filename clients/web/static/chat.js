@@ -15,16 +15,22 @@ export function whisperTo(nick) {
 export function chat() {
   const { to, tall } = drafts;
   const label = to ? `Message to ${to}` : "Message to everyone";
-  return h("section.chat", { key: "chat", class: classes({ tall }), "aria-label": "Chat" },
+  return h(
+    "section.chat",
+    { key: "chat", class: classes({ tall }), "aria-label": "Chat" },
     h("header", null, h("h2", null, "Chat")),
     h("div.log", { role: "log", tabindex: 0, "aria-label": "Messages" }, h("div", null, lines.map(remembered))),
-    form("say", () => sendDraft("chat", say),
+    form(
+      "say",
+      () => sendDraft("chat", say),
       iconButton(tall ? "down" : "up", tall ? "Show less chat" : "Show more chat", () => (drafts.tall = !tall), {
         class: "bare grow",
       }),
-      to && button([h("bdi", null, to), icon("close")], () => whisperTo(null), {
-        class: "recipient", "aria-label": `Stop writing privately to ${to}`,
-      }),
+      to &&
+        button([h("bdi", null, to), icon("close")], () => whisperTo(null), {
+          class: "recipient",
+          "aria-label": `Stop writing privately to ${to}`,
+        }),
       h("input", { ...draft("chat"), "aria-label": label, placeholder: label, enterkeyhint: "send" }),
       h("button.bare", { "aria-label": "Send", title: "Send" }, icon("send")),
     ),
@@ -44,7 +50,9 @@ function remembered(line) {
 function draw({ id, time, tone, text, sender, to, command }) {
   const own = sender === sections.me.nick;
   const name = h("bdi", null, sender);
-  return h("p.line", { key: id, "data-tone": tone, title: timeOfDay(time) },
+  return h(
+    "p.line",
+    { key: id, "data-tone": tone, title: timeOfDay(time) },
     sender && [
       own ? h("b.own", null, name) : button(name, () => whisperTo(sender), { tabindex: -1, title: "Write privately" }),
       tone === "private" && h("i", null, own ? [" to ", h("bdi", null, to)] : " to you"),

@@ -23,7 +23,9 @@ export function render(parent, ...children) {
 
 /** The class names whose values are true. */
 export function classes(names) {
-  return Object.keys(names).filter((name) => names[name]).join(" ");
+  return Object.keys(names)
+    .filter((name) => names[name])
+    .join(" ");
 }
 
 /** Real elements, for drawing modules. */

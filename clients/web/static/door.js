@@ -9,7 +9,8 @@ let problem = "";
 let knocking = false;
 
 function notice(...children) {
-  const picture = link.state === "door" && h("img", { src: "icon.svg", alt: "" }); // Otherwise nobody may be there to serve it.
+  // At any other time there may be nobody to serve it.
+  const picture = link.state === "door" && h("img", { src: "icon.svg", alt: "" });
   return h("main.door", null, picture, h("h1", null, "GameNet"), children);
 }
 
@@ -31,18 +32,29 @@ export function door() {
 export function outage() {
   if (link.state === "open") return null;
   const program = sections.me?.guest ? "The host's gamenet program" : "Your gamenet program";
-  const advice = sections.me?.guest ? "Ask the host for a new link." : "Start it again, and use the link that it prints.";
+  const advice = sections.me?.guest
+    ? "Ask the host for a new link."
+    : "Start it again, and use the link that it prints.";
   const reason = link.farewell && link.farewell !== "stopped" ? `: ${link.farewell}` : "";
-  return h("p.outage", { role: "alert" }, link.state === "lost"
-    ? [h("b", null, `${program} is gone, or out of reach.`), ` This page keeps trying. If it has stopped: ${advice}`]
-    : [h("b", null, `${program} has stopped${reason}.`), ` ${advice}`]);
+  return h(
+    "p.outage",
+    { role: "alert" },
+    link.state === "lost"
+      ? [h("b", null, `${program} is gone, or out of reach.`), ` This page keeps trying. If it has stopped: ${advice}`]
+      : [h("b", null, `${program} has stopped${reason}.`), ` ${advice}`],
+  );
 }
 
 function nicknameForm() {
   const after = (input) => document.activeElement === document.body && input.focus();
-  return form("arrive", knock,
+  return form(
+    "arrive",
+    knock,
     h("p.muted", null, "Pick a nickname, and you are in."),
-    field("Nickname", h("input", { ...draft("nick"), after, required: true, autocapitalize: "none", spellcheck: "false" })),
+    field(
+      "Nickname",
+      h("input", { ...draft("nick"), after, required: true, autocapitalize: "none", spellcheck: "false" }),
+    ),
     h("p.problem", { role: "alert" }, problem),
     h("button.primary", { disabled: knocking }, "Join"),
   );
@@ -52,7 +64,10 @@ async function knock() {
   [knocking, problem] = [true, ""];
   repaint();
   try {
-    const response = await fetch("guest", { method: "POST", body: JSON.stringify({ nick: drafts.nick.slice(0, 200) }) });
+    const response = await fetch("guest", {
+      method: "POST",
+      body: JSON.stringify({ nick: drafts.nick.slice(0, 200) }),
+    });
     const { secret, error } = await response.json();
     if (error) problem = `${sentence(error)}.`;
     else {

@@ -5,13 +5,19 @@ import { toast } from "./notices.js";
 import { replay } from "./record.js";
 import { answerTo, ask } from "./socket.js";
 import { drafts, href, sections } from "./state.js";
-import { answered, button, card, count, draft, empty, table, tag } from "./widgets.js";
+import { answered, button, card, count, draft, empty, tag } from "./widgets.js";
 
 export function fileScreen(number) {
   const { file } = sections;
   if (file && number) return { title: file.name, body: fileGame(file, Number.parseInt(number) - 1) };
-  const chooser = h("label.button", { class: !file && "primary" }, "Open a PDN file…",
-    h("input.unseen", { type: "file", onchange: ({ target }) => open(target.files[0]).then(() => (target.value = "")) }),
+  const chooser = h(
+    "label.button",
+    { class: !file && "primary" },
+    "Open a PDN file…",
+    h("input.unseen", {
+      type: "file",
+      onchange: ({ target }) => open(target.files[0]).then(() => (target.value = "")),
+    }),
   );
   const ondrop = (event) => {
     event.preventDefault();
@@ -19,9 +25,13 @@ export function fileScreen(number) {
   };
   return {
     title: "PDN",
-    body: h("div.column", { ondrop, ondragover: (event) => event.preventDefault() },
+    body: h(
+      "div.column",
+      { ondrop, ondragover: (event) => event.preventDefault() },
       h("h1.unseen", null, "Game records"),
-      card(file?.name ?? "Game records", chooser,
+      card(
+        file?.name ?? "Game records",
+        chooser,
         file ? gameList(file) : empty("Open a file of checkers games, or drop one here, and step through them."),
       ),
     ),
@@ -49,35 +59,63 @@ async function open(file) {
 function gameList(file) {
   if (!file.games) return empty(file.reading ? "Reading…" : "There is no game in this file. Is it PDN?");
   const skip = drafts["file skip"] ?? 0;
-  const answer = answerTo("file_games", { words: drafts["file words"] ?? "", skip }, { version: file.games, subject: file.id });
+  const answer = answerTo(
+    "file_games",
+    { words: drafts["file words"] ?? "", skip },
+    { version: file.games, subject: file.id },
+  );
   const { rows = [], total = 0, page = 0 } = answer.value ?? answer.previous ?? {};
   const search = ({ target }) => Object.assign(drafts, { "file words": target.value, "file skip": 0 });
   return [
-    h("p.muted", null, count(file.games, "game"), file.reading && " so far", file.bad > 0 && `, ${file.bad} with an error`),
+    h(
+      "p.muted",
+      null,
+      count(file.games, "game"),
+      file.reading && " so far",
+      file.bad > 0 && `, ${file.bad} with an error`,
+    ),
     h("input", {
-      ...draft("file words"), oninput: search, type: "search", maxlength: 200,
-      "aria-label": "Find games", placeholder: "Find by player, event or date",
+      ...draft("file words"),
+      oninput: search,
+      type: "search",
+      maxlength: 200,
+      "aria-label": "Find games",
+      placeholder: "Find by player, event or date",
     }),
-    table("Games", ["#No.", "Game", "Event", "Date", "#Plies", "Result"], rows.map((row) => ({
-      key: row.index,
-      cells: [
-        row.index + 1,
-        h("a", { href: href("file", row.index + 1) }, row.black || row.white ? `${row.black || "?"} v ${row.white || "?"}` : "Game"),
-        row.event, row.date, row.plies,
-        row.error ? h("span", { title: row.error }, tag("error", "bad")) : row.result,
-      ],
-    }))),
+    h("ul.list", null, rows.map(listed)),
     answer.value && !total && empty("No game matches."),
-    h("div.row", null,
+    h(
+      "div.row",
+      null,
       skip > 0 && button("Previous", () => (drafts["file skip"] = Math.max(0, skip - page)), { key: "previous" }),
       skip + page < total && button("Next", () => (drafts["file skip"] = skip + page), { key: "next" }),
     ),
   ];
 }
 
+function listed({ index, black, white, event, date, plies, result, error }) {
+  const name = black || white ? `${black || "?"} v ${white || "?"}` : `Game ${index + 1}`;
+  const about = [`No. ${index + 1}`, event, date, `${plies} ${plies === 1 ? "ply" : "plies"}`, error];
+  return h(
+    "li",
+    { key: index },
+    h(
+      "div.who",
+      null,
+      h("a", { href: href("file", index + 1) }, name),
+      h("span.muted", null, about.filter(Boolean).join(" · ")),
+    ),
+    error ? tag("error", "bad") : result && tag(result.slice(0, 12)),
+  );
+}
+
 function fileGame(file, index) {
-  const neighbour = (label, other) => other >= 0 && other < file.games && h("a.button", { href: href("file", other + 1) }, label);
+  const neighbour = (label, other) =>
+    other >= 0 && other < file.games && h("a.button", { href: href("file", other + 1) }, label);
   return answered(answerTo("file_game", { index }, { subject: file.id }), (record) =>
-    replay(`file ${file.id} ${index}`, record, [neighbour("Previous game", index - 1), neighbour("Next game", index + 1)]),
+    replay(`file ${file.id} ${index}`, record, [
+      neighbour("Previous game", index - 1),
+      neighbour("Next game", index + 1),
+    ]),
   );
 }

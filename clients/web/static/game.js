@@ -7,9 +7,21 @@ import { act, answerTo, ask } from "./socket.js";
 import { cursorOf, resultBox, stage, statusBox } from "./stage.js";
 import { drafts, gameNamed, href, link, sections } from "./state.js";
 import {
-  button, carefulButton, count, describe, draft, empty, form, icon, rulesOf, sendDraft, sentence, tag,
+  button,
+  carefulButton,
+  count,
+  describe,
+  draft,
+  empty,
+  form,
+  icon,
+  rulesOf,
+  sendDraft,
+  sentence,
+  tag,
 } from "./widgets.js";
 
+/** A game is asked for once a visit, so that closing it in another tab, or a refusal, starts no tug of war. */
 let asked = null;
 addEventListener("hashchange", () => (asked = null));
 
@@ -17,10 +29,12 @@ export function gameScreen(id) {
   const game = gameNamed(id);
   const seated = sections.table.includes(id);
   const listed = sections.lobby.games.some((each) => each.game === id);
-  if (!seated && listed && asked !== id) ask("observe", { game: id });
+  const observe = () => ask("observe", { game: id });
+  if (!seated && listed && asked !== id) observe();
   if (seated || listed) asked = id;
   if (game) return { title: game.players.join(" v "), body: liveGame(game) };
-  return seated || listed ? { title: "Game", body: empty("Fetching the game…") } : recordScreen(id);
+  if (!seated && !listed) return recordScreen(id);
+  return { title: "Game", body: empty(seated ? "Fetching the game…" : button("Observe", observe)) };
 }
 
 function liveGame(game) {
@@ -56,10 +70,20 @@ function earlierFrame(game, cursor, seq) {
 function heading(game) {
   const tournament = sections.tournaments.find((each) => each.id === game.tournament);
   return [
-    h("span", null, describe(game), tournament && [" · ", h("a", { href: href("tournament", tournament.id) }, tournament.name)]),
-    game.observers > 0 && h("span.observers", { title: count(game.observers, "observer") },
-      icon("eye"), game.observers, h("span.unseen", null, " observing"),
+    h(
+      "span",
+      null,
+      describe(game),
+      tournament && [" · ", h("a", { href: href("tournament", tournament.id) }, tournament.name)],
     ),
+    game.observers > 0 &&
+      h(
+        "span.observers",
+        { title: count(game.observers, "observer") },
+        icon("eye"),
+        game.observers,
+        h("span.unseen", null, " observing"),
+      ),
   ];
 }
 
@@ -68,11 +92,12 @@ function badge(game, seat) {
   const running = game.ticking && game.turn.includes(seat) && link.state === "open";
   return [
     game.ejected.includes(seat) ? tag("ejected", "bad") : away && !game.result && tag("away", "warn"),
-    game.clocks.length > 0 && h("game-clock", {
-      role: "timer",
-      "aria-label": `${game.players[seat]}'s clock`,
-      ".time": { seconds: game.clocks[seat], at: game.at, running, own: seat === game.seat },
-    }),
+    game.clocks.length > 0 &&
+      h("game-clock", {
+        role: "timer",
+        "aria-label": `${game.players[seat]}'s clock`,
+        ".time": { seconds: game.clocks[seat], at: game.at, running, own: seat === game.seat },
+      }),
   ];
 }
 
@@ -87,16 +112,19 @@ function status(game, cursor) {
   }
   const turn = game.myTurn ? "Your turn" : `${names(game.turn)} to move`;
   if (cursor.seq !== null) return ["warn", turn, "You are looking at an earlier position."];
-  if (stalled) return ["warn", turn, game.clocks.length ? "Failover: the clocks stand still." : "A failover is under way."];
+  if (stalled)
+    return ["warn", turn, game.clocks.length ? "Failover: the clocks stand still." : "A failover is under way."];
   return [game.myTurn ? "good" : "", turn, offers.length > 0 && `${names(offers)} offers a draw.`];
 }
 
 function playerActions(game) {
   const offered = game.drawOffers.includes(game.seat);
-  const asked = !offered && game.drawOffers.length > 0;
+  const invited = !offered && game.drawOffers.length > 0;
   return [
-    button(offered ? "Draw offered" : asked ? "Accept draw" : "Offer draw", () => act("draw", game.game), {
-      key: "draw", class: asked && "primary", disabled: offered,
+    button(offered ? "Draw offered" : invited ? "Accept draw" : "Offer draw", () => act("draw", game.game), {
+      key: "draw",
+      class: invited && "primary",
+      disabled: offered,
     }),
     carefulButton(`resign ${game.game}`, "Resign", "Really resign?", () => act("resign", game.game)),
   ];
@@ -104,8 +132,9 @@ function playerActions(game) {
 
 function laterActions(game) {
   if (!game.result) return null;
-  const again = sections.lobby.challenges.find((challenge) =>
-    challenge.kind === game.kind && String(challenge.players.toSorted()) === String(game.players.toSorted()),
+  const again = sections.lobby.challenges.find(
+    (challenge) =>
+      challenge.kind === game.kind && String(challenge.players.toSorted()) === String(game.players.toSorted()),
   );
   const rematch = () => {
     if (!again) return button("Rematch", () => act("rematch", game.game), { class: "primary" });
@@ -122,7 +151,9 @@ function laterActions(game) {
 
 function moveField(game, play) {
   const name = `move ${game.game}`;
-  return form("typed", () => sendDraft(name, (move) => play(move, game.seq)),
+  return form(
+    "typed",
+    () => sendDraft(name, (move) => play(move, game.seq)),
     h("input", { ...draft(name), "aria-label": "Type a move", placeholder: "Type a move", autocapitalize: "none" }),
     h("button", { disabled: !drafts[name] }, "Play"),
   );

@@ -13,29 +13,59 @@ export function networkButton() {
   const { authority, term } = sections.network;
   const text = link.state !== "open" ? "Offline" : authority ? `${authority} · term ${term}` : "Failover…";
   const tone = link.state !== "open" ? "bad" : authority ? "good" : "warn";
-  return button([h("span.dot", { class: tone }), h("span.label", null, text)], () => (preferences.network = !isOpen()), {
-    class: "pill", title: "The network panel", "aria-label": `Network: ${text}`, "aria-expanded": isOpen(),
-  });
+  return button(
+    [h("span.dot", { class: tone }), h("span.label", null, text)],
+    () => (preferences.network = !isOpen()),
+    {
+      class: "pill",
+      title: "The network panel",
+      "aria-label": `Network: ${text}`,
+      "aria-expanded": isOpen(),
+    },
+  );
 }
 
 export function networkPanel() {
   if (!isOpen()) return null;
   const { authority, term, candidates, failovers, servers } = sections.network;
   const names = [...new Set([...Object.keys(servers ?? {}), ...candidates.map(({ name }) => name)])];
-  return h("section.network", { "aria-label": "Network" },
-    h("header", null,
+  return h(
+    "section.network",
+    { "aria-label": "Network" },
+    h(
+      "header",
+      null,
       h("h2", null, "Network"),
       h("span.muted", null, authority ? `term ${term}` : "no authority"),
-      servers && button("Cheat", () => control("cheat"), {
-        class: "small", title: "Have a bot forge its board in a failover",
-      }),
+      servers &&
+        button("Cheat", () => control("cheat"), {
+          class: "small",
+          title: "Have a bot forge its board in a failover",
+        }),
       iconButton("close", "Close the network panel", () => (preferences.network = false)),
     ),
-    h("ul.candidates", null, names.map((name) => candidate(name, candidates.find((each) => each.name === name)))),
+    h(
+      "ul.candidates",
+      null,
+      names.map((name) =>
+        candidate(
+          name,
+          candidates.find((each) => each.name === name),
+        ),
+      ),
+    ),
     !names.length && h("p.muted", null, "No candidate answers. Games resume on the next one that starts."),
     failovers.length
-      ? h("ol.failovers", { "aria-label": "Failovers, the latest first", tabindex: 0 }, failovers.toReversed().map(timeline))
-      : h("p.muted", null, servers ? "Kill the authority, and watch the games go on." : "There has been no failover yet."),
+      ? h(
+          "ol.failovers",
+          { "aria-label": "Failovers, the latest first", tabindex: 0 },
+          failovers.toReversed().map(timeline),
+        )
+      : h(
+          "p.muted",
+          null,
+          servers ? "Kill the authority, and watch the games go on." : "There has been no failover yet.",
+        ),
   );
 }
 
@@ -44,11 +74,17 @@ const control = (action, name = "") => ask("control", { action, name });
 function candidate(name, known) {
   const { authority, servers } = sections.network;
   const process = servers && Object.hasOwn(servers, name) ? servers[name] : null;
-  const role = process && process !== "running" ? process : name === authority ? "authority" : known ? "standby" : "starting";
-  const offer = (action) => button(sentence(action), () => control(action, name), {
-    key: action, class: "small", "aria-label": `${sentence(action)} ${name}`,
-  });
-  return h("li", { key: name, class: role },
+  const role =
+    process && process !== "running" ? process : name === authority ? "authority" : known ? "standby" : "starting";
+  const offer = (action) =>
+    button(sentence(action), () => control(action, name), {
+      key: action,
+      class: "small",
+      "aria-label": `${sentence(action)} ${name}`,
+    });
+  return h(
+    "li",
+    { key: name, class: role },
     h("span.dot", { class: { authority: "good", dead: "bad", frozen: "warn" }[role] }),
     h("bdi.name", null, name),
     h("span.role", null, role),
@@ -61,14 +97,28 @@ function candidate(name, known) {
 function timeline(failover) {
   const times = { ...failover, detected: 0 };
   const steps = failover.games ? STEPS : STEPS.slice(0, -1);
-  return h("li", { key: failover.detected },
-    h("p", null,
+  return h(
+    "li",
+    { key: failover.detected },
+    h(
+      "p",
+      null,
       h("b", null, `${failover.lost ?? "?"} → ${failover.authority ?? "…"}`),
       h("span.muted", null, failover.term && `term ${failover.term} · `, timeOfDay(failover.detected)),
     ),
-    h("ol.steps", null, steps.map((step) =>
-      h("li", { class: times[step] !== null && "done" }, h("b", null, duration(times[step])), " ", h("span", null, step)),
-    )),
+    h(
+      "ol.steps",
+      null,
+      steps.map((step) =>
+        h(
+          "li",
+          { class: times[step] !== null && "done" },
+          h("b", null, duration(times[step])),
+          " ",
+          h("span", null, step),
+        ),
+      ),
+    ),
   );
 }
 

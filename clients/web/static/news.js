@@ -50,7 +50,9 @@ function progress(before, game) {
   const shown = shownGame() === game;
   const last = game.moves.at(-1);
   if (game.seq > before.seq && last && (shown || game.myTurn)) {
-    announce(`${last.seat === game.seat ? "You" : game.players[last.seat]} played ${last.text}.${game.myTurn ? " Your turn." : ""}`);
+    announce(
+      `${last.seat === game.seat ? "You" : game.players[last.seat]} played ${last.text}.${game.myTurn ? " Your turn." : ""}`,
+    );
     if (!shown) sound("move");
   }
   if (game.seat !== null && game.drawOffers.some((seat) => seat !== game.seat && !before.drawOffers.includes(seat))) {

@@ -20,9 +20,18 @@ function dismiss(entry) {
 }
 
 export function toasts() {
-  return h("div.toasts", { role: "alert" }, shown.map((entry) =>
-    h("div.toast", { key: entry.text }, h("span", null, entry.text), iconButton("close", "Dismiss", () => dismiss(entry))),
-  ));
+  return h(
+    "div.toasts",
+    { role: "alert" },
+    shown.map((entry) =>
+      h(
+        "div.toast",
+        { key: entry.text },
+        h("span", null, entry.text),
+        iconButton("close", "Dismiss", () => dismiss(entry)),
+      ),
+    ),
+  );
 }
 
 export function announce(text) {

@@ -17,15 +17,26 @@ export const styles = `
 
 export function mount(root, page) {
   return (view) => {
-    const lacking = page.mini ? "No rules" : `This client lacks the rules of ${view.kind}, as this game has them. ` +
-      "Install or upgrade that game's package to see its board.";
-    render(root, h("div.plain", { key: "plain", class: page.mini && "mini" },
-      view.known ? drawn(view.text ?? JSON.stringify(view.board)) : h("p", null, lacking),
-      view.legal.length > 0 && h("div.moves", { role: "group", "aria-label": "Legal moves" },
-        view.legal.slice(0, BUTTONS).map((move) => h("button", { onclick: () => page.move(move) }, move)),
+    const lacking = page.mini
+      ? "No rules"
+      : `This client lacks the rules of ${view.kind}, as this game has them. ` +
+        "Install or upgrade that game's package to see its board.";
+    render(
+      root,
+      h(
+        "div.plain",
+        { key: "plain", class: page.mini && "mini" },
+        view.known ? drawn(view.text ?? JSON.stringify(view.board)) : h("p", null, lacking),
+        view.legal.length > 0 &&
+          h(
+            "div.moves",
+            { role: "group", "aria-label": "Legal moves" },
+            view.legal.slice(0, BUTTONS).map((move) => h("button", { onclick: () => page.move(move) }, move)),
+          ),
+        view.legal.length > BUTTONS &&
+          h("p", null, `There are ${view.legal.length - BUTTONS} more, which you can type.`),
       ),
-      view.legal.length > BUTTONS && h("p", null, `There are ${view.legal.length - BUTTONS} more, which you can type.`),
-    ));
+    );
   };
 }
 

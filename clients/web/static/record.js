@@ -21,11 +21,15 @@ export function pdnButton({ kind, game, players }) {
 
 export function replay(id, record, actions) {
   const { frames, moves, facts, error } = record;
-  const about = h("dl.facts", null, Object.entries(facts).map(([name, value]) =>
-    h("div", null, h("dt", null, name), h("dd", null, value)),
-  ));
+  const about = h(
+    "dl.facts",
+    null,
+    Object.entries(facts).map(([name, value]) => h("div", null, h("dt", null, name), h("dd", null, value))),
+  );
   if (!frames.length) {
-    return h("section.card", null,
+    return h(
+      "section.card",
+      null,
       h("header", null, h("h1", null, record.players.join(" v ")), h("span.muted", null, describe(record))),
       resultBox(record),
       about,

@@ -24,7 +24,7 @@ export function setup(form, { fits, clock: usualClock = "" } = {}) {
   const clock = chosen(`${form} clock`, CLOCKS, usualClock);
   const optionName = (name) => `${form} ${kind} ${name}`;
   const typed = Object.keys(rules.options).map((name) => [name, drafts[optionName(name)]]);
-  const options = [["clock", clock === "custom" ? drafts[`${form} custom`] ?? "20+0" : clock], ...typed];
+  const options = [["clock", clock === "custom" ? (drafts[`${form} custom`] ?? "20+0") : clock], ...typed];
   const given = typed.filter(([, value]) => value?.trim()).length;
   return {
     kind,
@@ -35,11 +35,15 @@ export function setup(form, { fits, clock: usualClock = "" } = {}) {
       select("Clock", `${form} clock`, CLOCKS, usualClock),
       clock === "custom" && field("Minutes + seconds a move", h("input", draft(`${form} custom`, "20+0"))),
     ],
-    optionFields: typed.length > 0 && h("details.options", null,
-      h("summary", null, given ? `Options (${given} set)` : "Options"),
-      Object.entries(rules.options).map(([name, help]) =>
-        field(`${sentence(name)}: ${help}`, h("input", { ...draft(optionName(name)), spellcheck: "false" })),
+    optionFields:
+      typed.length > 0 &&
+      h(
+        "details.options",
+        null,
+        h("summary", null, given ? `Options (${given} set)` : "Options"),
+        Object.entries(rules.options).map(([name, help]) =>
+          field(`${sentence(name)}: ${help}`, h("input", { ...draft(optionName(name)), spellcheck: "false" })),
+        ),
       ),
-    ),
   };
 }

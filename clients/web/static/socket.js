@@ -4,7 +4,7 @@ import { toast } from "./notices.js";
 import { guest, lines, link, repaint, sections } from "./state.js";
 
 const LINES = 500;
-const SILENCE_MS = 8000;
+const SILENCE_MS = 15_000;
 const REFRESH_MS = 1500;
 const CLOSES = { 4000: "over", 4001: "door", 4002: "crowded" };
 
@@ -71,13 +71,13 @@ function lose(code) {
   socket.close();
   clearTimeout(timer);
   link.state = CLOSES[code] ?? "lost";
-  for (const answer of waiting.values()) answer({ lost: true });
+  for (const answer of waiting.values()) answer({ error: "The link to the gamenet program broke before it answered." });
   waiting.clear();
   if (link.state === "lost") timer = setTimeout(connect, Math.min(5000, 250 * 2 ** attempts++));
   repaint();
 }
 
-/** Resolves to `{value}`, `{error}` or, if the link went down meanwhile, `{lost}`. */
+/** Resolves to `{value}` or `{error}`. */
 function request(name, parameters) {
   if (link.state !== "open") return Promise.resolve({ error: "Not sent: this page has lost its gamenet program." });
   socket.send(JSON.stringify({ id: ++lastId, do: name, with: parameters }));

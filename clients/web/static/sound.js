@@ -24,11 +24,15 @@ let noise = null;
 
 // A browser allows no sound until the user has done something on the page.
 for (const gesture of ["click", "pointerup", "keydown"]) {
-  addEventListener(gesture, () => {
-    if (navigator.userActivation?.hasBeenActive === false) return;
-    audio ??= new AudioContext();
-    audio.resume();
-  }, { capture: true });
+  addEventListener(
+    gesture,
+    () => {
+      if (navigator.userActivation?.hasBeenActive === false) return;
+      audio ??= new AudioContext();
+      audio.resume();
+    },
+    { capture: true },
+  );
 }
 
 export function sound(name) {
@@ -49,10 +53,19 @@ function tone(delay, pitch, length, finalPitch = pitch) {
 function knock(delay, pitch, length) {
   if (!noise) {
     noise = audio.createBuffer(1, audio.sampleRate, audio.sampleRate);
-    noise.copyToChannel(Float32Array.from({ length: noise.length }, () => Math.random() * 2 - 1), 0);
+    noise.copyToChannel(
+      Float32Array.from({ length: noise.length }, () => Math.random() * 2 - 1),
+      0,
+    );
   }
   const source = new AudioBufferSourceNode(audio, { buffer: noise });
-  fade(source, source.connect(new BiquadFilterNode(audio, { type: "bandpass", frequency: pitch, Q: 3 })), delay, length, 1.6);
+  fade(
+    source,
+    source.connect(new BiquadFilterNode(audio, { type: "bandpass", frequency: pitch, Q: 3 })),
+    delay,
+    length,
+    1.6,
+  );
 }
 
 function fade(source, output, delay, length, volume) {

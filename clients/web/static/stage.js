@@ -34,18 +34,31 @@ export function stage({ id, game, frameAt, heading, badge, status, actions, more
   const frame = frameAt(wanted);
   if (frame) cursor.drawn = { frame, seq: wanted };
   const view = viewOf(game, { ...cursor.drawn, flipped: cursor.flipped, interactive });
-  const player = (seat) => h("div.player", { key: seat, class: classes({ moving: view.turn.includes(seat) }) },
-    h("div.who", null,
-      h("bdi.nick", null, game.players[seat]),
-      h("span.muted", null, seatName(game.kind, seat), view.turn.includes(seat) && " · to move"),
-    ),
-    badge?.(seat),
-  );
-  return h("div.stage", { key: id },
+  const player = (seat) =>
+    h(
+      "div.player",
+      { key: seat, class: classes({ moving: view.turn.includes(seat) }) },
+      h(
+        "div.who",
+        null,
+        h("bdi.nick", null, game.players[seat]),
+        h("span.muted", null, seatName(game.kind, seat), view.turn.includes(seat) && " · to move"),
+      ),
+      badge?.(seat),
+    );
+  return h(
+    "div.stage",
+    { key: id, class: classes({ past: !onmove }) },
     h("game-board", { ".view": view, onmove: ({ detail }) => onmove(detail.move, detail.seq) }),
-    h("div.side", null,
+    h(
+      "div.side",
+      null,
       h("h1", null, heading),
-      h("div.far", null, game.players.map((_, seat) => seat !== view.bottom && player(seat))),
+      h(
+        "div.far",
+        null,
+        game.players.map((_, seat) => seat !== view.bottom && player(seat)),
+      ),
       h("div.record", null, stepper(game, cursor, wanted), moveList(game, cursor, wanted)),
       h("div.doing", null, status, actions),
       h("div.near", null, player(view.bottom)),
@@ -72,7 +85,9 @@ function stepper(game, cursor, seq) {
     cursor.flipped = !cursor.flipped;
     repaint();
   };
-  return h("div.stepper", { role: "group", "aria-label": "Step through the moves" },
+  return h(
+    "div.stepper",
+    { role: "group", "aria-label": "Step through the moves" },
     iconButton("flip", "Flip the board", flip, { "data-step": "flip" }),
     step("first", "First position", earliest),
     step("back", "Previous move", seq - 1),
@@ -88,14 +103,18 @@ function moveList(game, cursor, current) {
   game.moves.forEach(({ seat, text }, index) => {
     const seq = missing + index + 1;
     if (!pairs || !index || seat <= game.moves[index - 1].seat) rows.push([]);
-    rows.at(-1).push(button([!pairs && h("bdi.muted", null, game.players[seat]), text], () => stepTo(game, cursor, seq), {
-      class: pairs ? `seat-${seat}` : "whole",
-      tabindex: -1,
-      disabled: seq < (game.earliest ?? 0),
-      "aria-current": seq === current && "step",
-    }));
+    rows.at(-1).push(
+      button([!pairs && h("bdi.muted", null, game.players[seat]), text], () => stepTo(game, cursor, seq), {
+        class: pairs ? `seat-${seat}` : "whole",
+        tabindex: -1,
+        disabled: seq < (game.earliest ?? 0),
+        "aria-current": seq === current && "step",
+      }),
+    );
   });
-  return h("ol.moves", { "aria-label": "Moves", tabindex: 0, after: (list) => reveal(list, current) },
+  return h(
+    "ol.moves",
+    { "aria-label": "Moves", tabindex: 0, after: (list) => reveal(list, current) },
     rows.map((moves, index) => h("li", null, h("span.muted", null, index + 1), moves)),
   );
 }
@@ -116,12 +135,17 @@ export function verdict({ result, players, seat = null }) {
 }
 
 export function statusBox(tone, headline, detail) {
-  return h("div.status", { key: "status", class: tone }, h("strong", null, headline), detail && h("span", null, detail));
+  return h(
+    "div.status",
+    { key: "status", class: tone },
+    h("strong", null, headline),
+    detail && h("span", null, detail),
+  );
 }
 
 export function resultBox(game) {
   const { result, seat } = game;
-  const tone = result.cancelled ? "bad" : result.winners.includes(seat) ? "good" : "over";
+  const tone = result.cancelled ? "bad" : result.winners.includes(seat) ? "good" : "";
   const named = game.players.some((nick) => result.reason.startsWith(nick));
   return statusBox(`result ${tone}`, verdict(game), named ? result.reason : sentence(result.reason));
 }

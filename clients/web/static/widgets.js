@@ -25,7 +25,8 @@ const ICONS = {
 const CONFIRM_MS = 5000;
 let unsure = null;
 
-export const icon = (name) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
 
 export function button(label, onclick, attributes) {
   return h("button", { type: "button", onclick, ...attributes }, label);
@@ -42,11 +43,15 @@ export function carefulButton(key, label, question, onclick, attributes) {
     repaint();
   };
   if (unsure?.key === key) return button(question, () => [set(null), onclick()], { key, class: "danger" });
-  return button(label, () => {
-    const asked = { key };
-    set(asked);
-    setTimeout(() => unsure === asked && set(null), CONFIRM_MS);
-  }, { key, ...attributes });
+  return button(
+    label,
+    () => {
+      const asked = { key };
+      set(asked);
+      setTimeout(() => unsure === asked && set(null), CONFIRM_MS);
+    },
+    { key, ...attributes },
+  );
 }
 
 /** The attributes that tie an input to a draft, so that no repaint, change of screen or reload loses what is in it. */
@@ -69,9 +74,14 @@ export function chosen(name, choices, initial = choices[0]?.[0]) {
 
 export function select(label, name, choices, initial) {
   const value = String(chosen(name, choices, initial));
-  return field(label, h("select", { ...draft(name), ".value": value },
-    choices.map(([each, text]) => h("option", { key: each, value: each }, text)),
-  ));
+  return field(
+    label,
+    h(
+      "select",
+      { ...draft(name), ".value": value },
+      choices.map(([each, text]) => h("option", { key: each, value: each }, text)),
+    ),
+  );
 }
 
 export const field = (label, control) => h("label.field", { key: label }, h("span", null, label), control);
@@ -85,7 +95,9 @@ export function form(name, submit, ...children) {
 }
 
 export function card(title, actions, ...children) {
-  return h("section.card", { key: title, "aria-label": title },
+  return h(
+    "section.card",
+    { key: title, "aria-label": title },
     h("header", null, h("h2", null, title), actions && h("div.row", null, actions)),
     children,
   );
@@ -94,14 +106,34 @@ export function card(title, actions, ...children) {
 /** A heading that starts with # is over numbers, and so is set to the right. */
 export function table(label, headings, rows) {
   const align = (index) => ({ class: headings[index].startsWith("#") && "number" });
-  return h("div.scroller", { key: label, tabindex: 0, role: "group", "aria-label": label }, h("table", null,
-    h("thead", null, h("tr", null, headings.map((text, index) =>
-      h("th", { scope: "col", ...align(index) }, text.replace(/^#/, "")),
-    ))),
-    h("tbody", null, rows.map(({ cells, ...attributes }) =>
-      h("tr", attributes, cells.map((cell, index) => h("td", align(index), cell))),
-    )),
-  ));
+  return h(
+    "div.scroller",
+    { key: label, tabindex: 0, role: "group", "aria-label": label },
+    h(
+      "table",
+      null,
+      h(
+        "thead",
+        null,
+        h(
+          "tr",
+          null,
+          headings.map((text, index) => h("th", { scope: "col", ...align(index) }, text.replace(/^#/, ""))),
+        ),
+      ),
+      h(
+        "tbody",
+        null,
+        rows.map(({ cells, ...attributes }) =>
+          h(
+            "tr",
+            attributes,
+            cells.map((cell, index) => h("td", align(index), cell)),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 export const empty = (...text) => h("p.empty", null, text);
@@ -116,27 +148,38 @@ export const timeOfDay = (seconds) => new Date(seconds * 1000).toLocaleTimeStrin
 /** "Checkers · 5+3 · ballot 12" */
 export function describe({ kind, options }) {
   const { clock, ...others } = options;
-  const rest = Object.entries(others).map(([name, value]) => (value.length > 40 ? `custom ${name}` : `${name} ${value}`));
+  const rest = Object.entries(others).map(([name, value]) =>
+    value.length > 40 ? `custom ${name}` : `${name} ${value}`,
+  );
   return [titleOf(kind), clock, ...rest].filter(Boolean).join(" · ");
 }
 
 export function rulesOf(kind) {
   const help = kindNamed(kind)?.help;
-  return help && h("details.rules", null,
-    h("summary", null, `Rules of ${titleOf(kind)}`),
-    help.split("\n").map((paragraph) => h("p", null, paragraph)),
+  return (
+    help &&
+    h(
+      "details.rules",
+      null,
+      h("summary", null, `Rules of ${titleOf(kind)}`),
+      help.split("\n").map((paragraph) => h("p", null, paragraph)),
+    )
   );
 }
 
 /** A button that saves the text which `fetch` resolves to. */
 export function downloadButton(label, name, fetch) {
-  return button([icon("download"), label], async () => {
-    const text = await fetch();
-    if (!text) return;
-    const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-    html("a", { href: address, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(address), 60_000);
-  }, { key: label, "aria-label": `Download ${label}` });
+  return button(
+    [icon("download"), label],
+    async () => {
+      const text = await fetch();
+      if (!text) return;
+      const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+      html("a", { href: address, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(address), 60_000);
+    },
+    { key: label, "aria-label": `Download ${label}` },
+  );
 }
 
 /** What `show` makes of an answer from `answerTo`, once there is one. */

@@ -81,8 +81,8 @@ async def test_an_opened_file_is_listed_searched_and_stepped_through(network, br
     await open_file("club.pdn", text.encode("utf-16"))
     await expect(ann.locator("main")).to_contain_text("2 games, 1 with an error")
     await ann.get_by_label("Find games").fill("RENÉE")
-    await expect(ann.locator("tbody a")).to_have_text([f"{MARKUP} v Renée"])
-    await ann.locator("tbody a").click()
+    await expect(ann.locator(".list a")).to_have_text([f"{MARKUP} v Renée"])
+    await ann.locator(".list a").click()
     await expect(ann.locator(".near .nick")).to_have_text(MARKUP)
     assert await pieces(ann) == {10: "black", 14: "black", 18: "white", 30: "white"}
     await ann.reload()

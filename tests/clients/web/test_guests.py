@@ -5,8 +5,9 @@ from tests.clients.web.steps import MARKUP, PHONE, button, chat, fits, square, s
 
 
 async def test_a_guest_joins_by_the_link_plays_by_touch_reloads_and_leaves(network, browser):
-    await network.serve()
-    ann = await browser.play("ann", "--guests", "--listen", "127.0.0.1:0")
+    named, _ = await network.serve_many(2)
+    ann = await browser.play("ann", "--server", named.address, "--guests", "--listen", "127.0.0.1:0")
+    await named.kill()  # Guests must get in all the same.
     invitation = await ann.locator(".invitation").inner_text()
     assert invitation in (await ann.process.logged("Guests join at .*"))[0]
     assert invitation != ann.link
