@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("gamenet")
 LOOK_EVERY = 0.2
-TO_JOIN = "to make one network of them, run `gamenet key` there and `gamenet key import` here"
+TO_JOIN = "to join them, run `gamenet key` on the one to keep, and `gamenet key import` on the other"
 
 
 class Scout:

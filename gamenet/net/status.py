@@ -15,6 +15,7 @@ from gamenet.protocol.messages import Fault, Hello, Message, Status, StatusReque
 from gamenet.protocol.records import NO_TERM
 
 ASK_EVERY = 0.2
+REDIAL_AFTER = 3.0
 
 
 class Inquirer:
@@ -23,7 +24,8 @@ class Inquirer:
     def __init__(self, key: bytes, password: str | None) -> None:
         self._key, self._password = key, password
         self._effects = Effects()
-        self._open: dict[Link, bool] = {}
+        self._dialled: set[Endpoint] = set()
+        self._open: dict[Link, float] = {}  # With when each last showed life.
         self._answers: dict[Link, tuple[Status, float]] = {}
         self.fault: str | None = None
 
@@ -33,28 +35,33 @@ class Inquirer:
 
     def learn(self, addresses: Sequence[str]) -> None:
         for endpoint in (Endpoint(address, self._key) for address in addresses):
-            if endpoint not in self._open:
-                self._open[endpoint] = False
+            if endpoint not in self._dialled:
+                self._dialled.add(endpoint)
                 self._effects.append(Dial(endpoint))
 
     def opened(self, endpoint: Endpoint, now: float) -> None:
-        self._open[endpoint] = True
+        self._open[endpoint] = now
         self._effects.send(endpoint, Hello(password=self._password))
         self._effects.send(endpoint, StatusRequest())
 
     def closed(self, link: Link, now: float) -> None:
-        self._open[link] = False
+        self._open.pop(link, None)
         self._answers.pop(link, None)
 
     def receive(self, sender: Link, message: Message, now: float) -> None:
-        if isinstance(message, Status):
-            self._answers[sender] = (message, now)
+        if isinstance(message, Status) and sender in self._open:
+            self._open[sender], self._answers[sender] = now, (message, now)
             self.learn([address for candidate in message.candidates for address in candidate.addresses])
         elif isinstance(message, Fault) and message.fatal:
             self.fault = message.reason
 
     def tick(self, now: float) -> None:
-        self._effects.send_all([link for link, is_open in self._open.items() if is_open], StatusRequest())
+        # A pulled cable closes nothing, and the longer it is out, the slower TCP is to notice that it is back.
+        for endpoint in self._dialled:
+            if self._open.get(endpoint, now) < now - REDIAL_AFTER:
+                self.closed(endpoint, now)
+                self._effects.append(Dial(endpoint))
+        self._effects.send_all(list(self._open), StatusRequest())
 
     def next_deadline(self) -> float:
         return math.inf

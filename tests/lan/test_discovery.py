@@ -129,3 +129,17 @@ async def test_a_player_on_the_server_s_machine_can_be_chatted_to_with_the_serve
     await ann.server.kill()
     remote.type("still here")
     await local.sees("chat", text="still here")
+
+
+@pytest.mark.slow
+async def test_a_server_on_every_ipv6_address_is_reached_by_both_kinds(lan):
+    one, ann, bob = await lan.hosts("one ann bob")
+    await one.sh("ip address add 2001:db8::1/64 dev eth0 nodad")
+    await ann.sh("ip -4 address flush dev eth0; ip address add 2001:db8::2/64 dev eth0 nodad")
+    await one.serve("--listen", "[::]:7700")
+    invite = (await one.run("invite")).lines[0]
+    assert invite.endswith("@192.0.2.1:7700,[2001:db8::1]:7700")
+    game = await start_game(ann, bob, "--server", invite)
+    await game.play()
+    game.shells[1].type("by relay")
+    await game.shells[0].sees("chat", text="by relay")
