@@ -54,7 +54,10 @@ class Proxy:
             other._host = self
             await other.joined()
         await self.until(lambda: {other.nick for other in others} <= {player.nick for player in client.players})
-        game = await client.challenge([other.client.nick for other in others], kind, seat=0, **options)
+        try:
+            game = await client.challenge([other.client.nick for other in others], kind, seat=0, **options)
+        except gamenet.Refused as refusal:
+            raise gamenet.Error(f"the network refused the game: {refusal}") from None
         for proxy in (self, *others):
             if not await proxy.starts(game):
                 raise gamenet.Error("the game was called off before it started")

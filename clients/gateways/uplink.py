@@ -9,7 +9,7 @@ from typing import Any
 import gamenet
 from clients.gateways.proxy import Proxy
 
-PLAYERS = 500
+PLAYERS = 256
 """How many outside players one gateway serves at once."""
 LEAVE_SECONDS = 2.0
 """How long a gateway that is stopping waits for an authority to tell."""
@@ -60,7 +60,7 @@ class Uplink:
                 async with asyncio.timeout(LEAVE_SECONDS):
                     await asyncio.gather(*main, *self._tasks, *self._proxies.values(), return_exceptions=True)
 
-    def _connect(self, nick: str, timeout: float | None) -> AbstractAsyncContextManager[gamenet.Client]:
+    def _connect(self, nick: str | None, timeout: float | None) -> AbstractAsyncContextManager[gamenet.Client]:
         # The server that we were given may be long dead.
         known = [address for one in self._lookout.candidates for address in one.addresses] if self._lookout else []
         servers = [*self._servers, *known]
@@ -77,7 +77,7 @@ class Uplink:
             await self._follow(timeout=None)
 
     async def _follow(self, timeout: float | None) -> None:
-        async with self._connect("gateway", timeout) as lookout:
+        async with self._connect(None, timeout) as lookout:
             self._lookout = lookout
             self._attached(lookout.authority)
             with suppress(asyncio.CancelledError):  # So that it exits, and does not drop out.

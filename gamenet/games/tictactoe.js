@@ -2,7 +2,7 @@
 
 const LINES = [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
 const STROKES = { X: "M26 26 74 74M74 26 26 74", O: "M50 23a27 27 0 1 0 .01 0" };
-const PLACES = ["top", "middle", "bottom"].flatMap((row) => ["left", "centre", "right"].map((side) => `${row} ${side}`));
+const PLACES = ["top", "middle", "bottom"].flatMap((row) => ["left", "centre", "right"].map((x) => `${row} ${x}`));
 
 export const styles = `
   .board { position: relative; display: grid; grid-template: repeat(3, 1fr) / repeat(3, 1fr); gap: 1.6cqw;
@@ -52,7 +52,8 @@ export function mount(root, page) {
       const [word, move] = [words[at], String(at + 1)];
       const [last, pending] = [view.last?.text === move, word === move && view.pending.includes(move)];
       const state = pending ? "being played" : word === move ? "free" : word;
-      square.setAttribute("aria-label", `${move}, ${PLACES[at]}, ${state}${line?.includes(at) ? ", three in a row" : ""}`);
+      const winning = line?.includes(at) ? ", three in a row" : "";
+      square.setAttribute("aria-label", `${move}, ${PLACES[at]}, ${state}${winning}`);
       square.setAttribute("aria-disabled", !view.legal.includes(move));
       square.classList.toggle("last", last);
       square.replaceChildren(picture(word, pending, last ? fresh : ""));

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -42,7 +43,7 @@ class Players:
     def register(self, name: str, send: Callable[..., None]) -> Player:
         if name in self._by_name or len(name) > NAME_CHARS or not name.isprintable() or self._uplink.room < 1:
             raise gamenet.Refused
-        nick = re.sub("[^A-Za-z0-9]+", "_", name).strip("_")[:20] or "sailor"
+        nick = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFKC", name)).strip("_.-")[:20] or "sailor"
         player = self._by_name[name] = Player(name, self._uplink.proxy(nick), send)
         return player
 

@@ -2,10 +2,12 @@
 
 import asyncio
 import json
+from collections import deque
 
 import ijson
 
 CHUNK_BYTES = 4096
+DEPTH = 32
 
 
 class Broken(Exception):
@@ -16,8 +18,10 @@ class Stream:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, limit: int) -> None:
         """`limit` is how many bytes may be read in search of one value."""
         self._reader, self._writer, self._limit = reader, writer, limit
-        self._values = ijson.sendable_list()
-        self._parser = ijson.items_coro(self._values, "", multiple_values=True, use_float=True)
+        self._parsed = ijson.sendable_list()
+        # Not `items_coro`: it keeps the path to every level, and 64 KiB of "[" would cost it gigabytes.
+        self._parser = ijson.basic_parse_coro(self._parsed, multiple_values=True, use_float=True)
+        self._tokens: deque[tuple[str, object]] = deque()
         self._garbled = False
 
     async def send(self, value: object) -> None:
@@ -29,20 +33,32 @@ class Stream:
 
     async def receive(self) -> object:
         """Values that came before any bad JSON still count, so that it never matters where a packet ends."""
-        allowance = self._limit
-        while not self._values:
-            if self._garbled:
-                raise Broken("sent something that is not JSON")
-            if not allowance:
-                raise Broken(f"sent a value of more than {self._limit:,} bytes")
-            chunk = await self._read(min(allowance, CHUNK_BYTES))
-            allowance -= len(chunk)
-            try:
-                self._parser.send(chunk)
-            except (ijson.JSONError, ValueError):
-                self._garbled = True
-        value: object = self._values.pop(0)
-        return value
+        builder, depth, allowance = ijson.ObjectBuilder(), 0, self._limit
+        while True:
+            while not self._tokens:
+                allowance -= await self._parse_more(allowance)
+            token, value = self._tokens.popleft()
+            builder.event(token, value)
+            depth += token.startswith("start_") - token.startswith("end_")
+            if depth > DEPTH:
+                raise Broken(f"sent a value that is nested more than {DEPTH} deep")
+            if depth == 0:
+                return builder.value
+
+    async def _parse_more(self, allowance: int) -> int:
+        """Returns how many bytes it has read."""
+        if self._garbled:
+            raise Broken("sent something that is not JSON")
+        if not allowance:
+            raise Broken(f"sent a value of more than {self._limit:,} bytes")
+        chunk = await self._read(min(allowance, CHUNK_BYTES))
+        try:
+            self._parser.send(chunk)
+        except (ijson.JSONError, ValueError):
+            self._garbled = True
+        self._tokens.extend(self._parsed)
+        self._parsed.clear()
+        return len(chunk)
 
     async def _read(self, size: int) -> bytes:
         try:

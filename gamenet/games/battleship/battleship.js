@@ -12,8 +12,10 @@ export const styles = `${seaStyles}${dockStyles}
   .table { display: grid; grid-template-columns: 1fr 1fr; gap: 12px 3cqw; color: var(--text); }
   section { min-width: 0; }
   h3 { margin: 0 0 4px; overflow: hidden; font-size: 15px; text-overflow: ellipsis; white-space: nowrap; }
-  .aimed .water { box-shadow: 0 0 0 3px var(--accent); }
-  .fleet { display: flex; flex-wrap: wrap; gap: 2px 10px; margin: 8px 0 0; padding: 0; list-style: none; font-size: 13px; }
+  .placing .squares button[aria-disabled="false"]:hover { background: none; }
+  .table:not(.mini) .aimed .water { box-shadow: 0 0 0 3px var(--accent); }
+  .fleet { display: flex; flex-wrap: wrap; gap: 2px 10px; margin: 8px 0 0; padding: 0;
+    list-style: none; font-size: 13px; }
   .fleet .bar { width: calc(var(--length) * 6px); height: 7px; margin-right: 3px; }
   .fleet .lost { color: var(--muted); text-decoration: line-through; }
   .fleet .lost .bar { border: 1px solid; background: none; }
@@ -45,7 +47,12 @@ export function mount(root, page) {
   const onkeydown = (event) => {
     if (event.key.toLowerCase() === "r" && !event.ctrlKey && !event.metaKey && placing()) harbour.rotate();
   };
-  const table = html("div", { class: page.mini ? "table mini" : "table", onkeydown },
+  const oncontextmenu = (event) => {
+    if (!placing() || !event.target.closest(".water")) return;
+    event.preventDefault();
+    harbour.rotate();
+  };
+  const table = html("div", { class: page.mini ? "table mini" : "table", onkeydown, oncontextmenu },
     ...sides.map((side) => side.element), ...(page.mini ? [] : [harbour.element, answering, score]));
   root.append(table);
 

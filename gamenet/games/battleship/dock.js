@@ -6,7 +6,7 @@ export const dockStyles = `
   .dock { display: grid; gap: 10px; align-content: start; }
   .dock p { margin: 0; color: var(--muted); font-size: 14px; }
   .row { display: flex; flex-wrap: wrap; gap: 6px; }
-  .row button { display: inline-flex; align-items: center; gap: 6px; }
+  .row button { display: inline-flex; align-items: center; gap: 6px; padding-inline: 10px; }
   .row button[aria-pressed="true"] { box-shadow: inset 0 0 0 2px var(--accent); font-weight: 700; }
   .row button[aria-disabled="true"] { opacity: 0.5; cursor: default; }
   .bar { display: inline-block; width: calc(var(--length) * 9px); height: 9px; border-radius: 5px;
@@ -79,7 +79,7 @@ export function dock(page, preview) {
     if (!view.board.fleet) return "Hide a fleet of 20 squares on paper, then press Ready.";
     if (!length) return "Your fleet is complete. Choose a ship to move it, or press Ready.";
     const apart = view.board.fleet === "submarines" ? " Ships may not touch, not even at a corner." : "";
-    return `Choose a square for the ship of ${length}. R turns it. Choose a placed ship to take it back.${apart}`;
+    return `Choose a square for the ship of ${length}; right-click turns it. A placed ship can be taken back.${apart}`;
   }
 
   function show(next) {
@@ -104,7 +104,8 @@ export function dock(page, preview) {
     for (const button of [turner, ...actions]) {
       button.hidden = !view.turn.includes(view.seat) || (!view.board.fleet && button.value !== "ready");
     }
-    turner.textContent = across ? "Turn: across →" : "Turn: down ↓";
+    turner.textContent = across ? "Across →" : "Down ↓";
+    turner.setAttribute("aria-label", `${across ? "Across" : "Down"}: turn the ship`);
     hint.textContent = advice();
     point(pointed);
   }

@@ -10,7 +10,8 @@ const MARKS = {
 };
 
 export const seaStyles = `
-  .sea { display: grid; grid-template: auto auto / 1.4em minmax(0, 1fr); font-size: 12px; color: var(--muted); }
+  .sea { display: grid; grid-template: auto auto / 1.4em minmax(0, 1fr); gap: 3px;
+    font-size: 12px; color: var(--muted); }
   .sea.bare { display: block; }
   .letters { grid-column: 2; display: grid; grid-template-columns: repeat(10, 1fr); text-align: center; }
   .numbers { display: grid; grid-template-rows: repeat(10, 1fr); place-items: center; line-height: 1; }
@@ -20,7 +21,7 @@ export const seaStyles = `
   .squares { display: grid; grid-template: repeat(10, 1fr) / repeat(10, 1fr); }
   .squares button { min-width: 0; min-height: 0; padding: 0; border: 0; border-radius: 3px; background: none;
     box-shadow: none; cursor: crosshair; }
-  .squares button[aria-disabled="true"], .squares button[aria-disabled="true"]:hover { background: none; cursor: default; }
+  .squares button[aria-disabled="true"] { cursor: default; }
   .squares button[aria-disabled="false"]:hover { background: var(--target); }
   .lines { stroke: var(--text); stroke-width: 0.02; opacity: 0.25; }
   .hull { fill: #9aa7b4; stroke: #27313b; stroke-width: 0.05; }
@@ -65,7 +66,8 @@ export function sea(page, { choose, point }) {
   );
   page.grid(buttons, SIZE);
   const leave = () => point(null);
-  const squares = html("div", { class: "squares", role: "group", onpointerleave: leave, onfocusout: leave }, ...buttons);
+  const squares = html("div", { class: "squares", role: "group", onpointerleave: leave, onfocusout: leave },
+    ...buttons);
   const edge = (name, labels) =>
     html("div", { class: name, "aria-hidden": "true" }, ...labels.map((label) => html("span", {}, String(label))));
   const element = html("div", { class: page.mini ? "sea bare" : "sea" },

@@ -5,7 +5,7 @@ import { OPPOSITE, carried, entrance, exits, mazeOf, ofRow, rotated, same, slid,
 
 const ARROWS = { up: 0, right: 90, down: 180, left: 270 };
 
-export const aspect = 0.82;
+export const aspect = 0.8;
 
 export const styles = `${pictureStyles}
   [hidden] { display: none !important; }
@@ -19,9 +19,10 @@ export const styles = `${pictureStyles}
   .group { display: contents; }
   .maze button { position: relative; display: grid; place-items: center; min-width: 0; min-height: 0; padding: 0;
     border: 0; border-radius: 12%; background: none; box-shadow: none; grid-area: var(--row) / var(--column); }
-  .maze button[aria-disabled="true"], .maze button[aria-disabled="true"]:hover { background: none; cursor: default; }
-  .maze .tile[aria-disabled="false"], .maze .tile.chosen { box-shadow: inset 0 0 0 calc(var(--tile) / 16) #fff,
-    inset 0 0 0 calc(var(--tile) / 11) #000a; background: var(--target); }
+  .maze button[aria-disabled="true"] { cursor: default; }
+  .maze .tile[aria-disabled="false"], .maze .tile.chosen { box-shadow: inset 0 0 0 calc(var(--tile) / 22) #ffe36e; }
+  .maze .tile.empty[aria-disabled="false"]::after { content: ""; width: 20%; aspect-ratio: 1; border-radius: 50%;
+    background: var(--ink); }
   .maze .tile[aria-disabled="false"]:hover, .maze .tile.chosen { background: var(--last); }
   .arrow svg { width: calc(0.8 * var(--gutter)); fill: var(--accent); stroke: var(--accent); stroke-linejoin: round; }
   .arrow[aria-disabled="true"] svg { fill: none; stroke: var(--muted); opacity: 0.55; }
@@ -31,8 +32,11 @@ export const styles = `${pictureStyles}
   .controls { display: flex; align-items: center; gap: 10px; margin-top: 6px; }
   .spare { flex: none; width: clamp(52px, 10cqw, 68px); }
   .buttons { display: flex; flex-wrap: wrap; gap: 6px; }
-  .hint { margin: 0 0 4px; color: var(--muted); font-size: 14px; }
-  .seats { display: flex; flex-wrap: wrap; gap: 4px 6px; margin: 10px 0 0; padding: 0; list-style: none; font-size: 14px; }
+  .buttons button { padding-inline: 10px; }
+  .buttons button[aria-disabled="true"] { opacity: 0.5; cursor: default; }
+  .hint { min-height: 2lh; margin: 0 0 4px; color: var(--muted); font-size: 14px; }
+  .seats { display: flex; flex-wrap: wrap; gap: 4px 6px; margin: 10px 0 0; padding: 0;
+    list-style: none; font-size: 14px; }
   .seats li { display: flex; align-items: center; gap: 5px; padding: 2px 9px 2px 3px; border: 2px solid transparent;
     border-radius: 99px; background: var(--raised); color: var(--text); }
   .seats li[aria-current="true"] { border-color: var(--accent); font-weight: 700; }
@@ -55,7 +59,7 @@ export function mount(root, page) {
     html("button", { onclick: () => view.active && act(), "aria-keyshortcuts": keys }, label);
   const undo = button("Take back", () => trySlide(null), "Escape");
   const buttons = html("div", { class: "buttons" },
-    button("Turn the spare", rotate, "R"), undo, button("Pass", () => page.move("pass")));
+    button("Turn spare", rotate, "R"), undo, button("Pass", () => page.move("pass")));
   const seats = html("ul", { class: "seats", "aria-label": "Players" });
   const controls = html("div", { class: "controls" }, spare, html("div", {}, hint, buttons));
   root.append(html("div", { onkeydown }, grid, ...(page.mini ? [] : [controls, seats])));
@@ -75,8 +79,10 @@ export function mount(root, page) {
       const onclick = (event) => event.currentTarget.getAttribute("aria-disabled") === "false" && act(event);
       return html("button", { class: kind, style: { "--row": row + 2, "--column": column + 2 }, onclick }, ...children);
     };
-    const slides = Object.keys(ARROWS).flatMap((direction) =>
-      Array.from({ length: Math.ceil((ofRow({ direction }) ? rows : columns) / 2) }, (_, at) => ({ line: 2 * at, direction })));
+    const slides = Object.keys(ARROWS).flatMap((direction) => {
+      const length = Math.ceil((ofRow({ direction }) ? rows : columns) / 2);
+      return Array.from({ length }, (_, at) => ({ line: 2 * at, direction }));
+    });
     const places = maze.tiles.flatMap((line, row) => line.map((_, column) => [row, column]));
     arrows = (page.mini ? [] : slides).map((one) => {
       const head = svg("path", { d: "M0-3 4 3H-4Z", transform: `rotate(${ARROWS[one.direction]})` });
@@ -115,9 +121,12 @@ export function mount(root, page) {
     reach.delete(String(shown.positions[view.seat]));
     drawing.show(shown, view.board, animated, walk);
     for (const [one, arrow] of arrows) showArrow(one, arrow);
+    const marked = view.board.players.flatMap((one, at) => (one.ejected ? [] : [one.home, shown.positions[at]]));
+    marked.push(view.board.you?.target);
     for (const [place, tile] of tiles) {
       tile.setAttribute("aria-label", describe(shown, place));
       tile.setAttribute("aria-disabled", !reach.has(String(place)));
+      tile.classList.toggle("empty", !marked.some((other) => same(other, place)));
       tile.classList.toggle("chosen", sent?.[4] === String(place));
     }
     const held = rotated(maze.spare, turned);
@@ -159,11 +168,12 @@ export function mount(root, page) {
     const target = `${you.homeward ? "Go home" : "Go"} to the star, on ${you.target}.`;
     if (!view.active) return `Round ${round}. ${target}`;
     if (!slide) return `${target} Push the spare in at an arrow.`;
-    return reach.size ? `${target} Walk to a framed tile.` : "You could not walk. Try another slide, or turn the spare.";
+    return reach.size ? `${target} Walk to a framed tile.` : "You could not walk. Try another slide or turn.";
   }
 
   function seat(player, at) {
-    const notes = [`${player.goals} ${player.goals === 1 ? "goal" : "goals"}`, player.ejected ? "out" : player.passed && "passed"];
+    const goals = `${player.goals} ${player.goals === 1 ? "goal" : "goals"}`;
+    const notes = [goals, player.ejected ? "out" : player.passed && "passed"];
     return html("li", { "aria-current": String(view.turn.includes(at)) },
       svg("svg", { viewBox: "-.3 -.3 .6 .6", "aria-hidden": "true" }, pawnShape(page, player, at)),
       html("span", { class: player.ejected ? "out" : "" }, view.players[at]),
@@ -184,7 +194,7 @@ export function mount(root, page) {
     } else if (slides) {
       page.sound("slide");
     }
-    // Another player's exit raises seq too, but changes no tile: the move being tried may stand.
+    // A move that is being tried outlasts another player's exit, which raises seq but moves no tile.
     if (!view.active) [slide, degrees] = [null, 0];
     draw(slides ? last : null, path ? { seat: mover, path } : null);
     seats.replaceChildren(...players.map(seat));

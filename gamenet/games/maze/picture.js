@@ -5,7 +5,9 @@ import { STEPS, OPPOSITE, entrance, exits, inLine, same } from "./tiles.js";
 const SLIDE_MS = 420;
 const STEP_MS = 110;
 const LONGEST_WALK_MS = 900;
-const COLORS = { red: "#d9372b", blue: "#2b6fdb", green: "#1f9950", yellow: "#e6b800", purple: "#8e4bd0", orange: "#ef7d16" };
+const COLORS = {
+  red: "#d9372b", blue: "#2b6fdb", green: "#1f9950", yellow: "#e6b800", purple: "#8e4bd0", orange: "#ef7d16",
+};
 const HOUSE = "M0-.36.33-.08V.3H-.33V-.08Z";
 const STAR = "M0-.44.12-.15.42-.14.19.06.26.36 0 .2-.26.36-.19.06-.42-.14-.12-.15Z";
 
@@ -14,9 +16,10 @@ export const pictureStyles = `
   .wall.fixed { fill: color-mix(in srgb, var(--board-dark) 68%, black); }
   .corridor { fill: none; stroke: var(--board-light); stroke-width: 0.4; stroke-linejoin: round; }
   .gem { stroke: #0007; stroke-width: 0.012; }
-  .home { fill-opacity: 0.3; stroke-width: 0.07; stroke-linejoin: round; }
+  .home { fill: #fff; stroke-width: 0.08; stroke-linejoin: round; }
+  .home + .number { fill: #1c1a17; stroke: none; }
   .target { fill: #ffd84a; stroke: #2a2000; stroke-width: 0.04; stroke-linejoin: round; }
-  .pawn circle { stroke: #fff; stroke-width: 0.05; filter: drop-shadow(0 0 0.03px #000); }
+  .pawn circle { stroke: #1c1a17; stroke-width: 0.04; }
   .number { fill: #fff; stroke: #000b; stroke-width: 5px; paint-order: stroke; font-size: 32px; font-weight: 700;
     text-anchor: middle; dominant-baseline: central; }
 `;
@@ -30,7 +33,8 @@ export function tileShape({ svg }, { connector, treasure }, fixed = false) {
   const gem = (name, at) => {
     const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 0);
     const corner = at ? 0.345 : -0.345;
-    return svg("path", { class: "gem", fill: `hsl(${hue} 60% 68%)`, d: `M${corner} ${corner - 0.07}l.06 .07-.06 .07-.06-.07Z` });
+    const d = `M${corner} ${corner - 0.07}l.06 .07-.06 .07-.06-.07Z`;
+    return svg("path", { class: "gem", fill: `hsl(${hue} 60% 68%)`, d });
   };
   return svg("g", {},
     svg("rect", { class: fixed ? "wall fixed" : "wall", x: -0.485, y: -0.485, width: 0.97, height: 0.97, rx: 0.07 }),
@@ -61,9 +65,8 @@ export function picture(page) {
   let drawn;
 
   function home(player, seat) {
-    const color = colorOf(player);
     return placed(player.home,
-      svg("path", { class: "home", d: HOUSE, fill: color, stroke: color }), number(page, seat, "scale(.008)"));
+      svg("path", { class: "home", d: HOUSE, stroke: colorOf(player) }), number(page, seat, "scale(.009)"));
   }
 
   /** Pawns that share a tile stand in a ring. */
@@ -73,6 +76,11 @@ export function picture(page) {
     const angle = (2 * Math.PI * crowd.indexOf(seat)) / crowd.length;
     const aside = crowd.length > 1 && `translate(${-0.22 * Math.cos(angle)} ${-0.22 * Math.sin(angle)}) scale(.8)`;
     return placed(maze.positions[seat], svg("g", { transform: aside }, pawnShape(page, players[seat], seat)));
+  }
+
+  function star(target, crowded) {
+    const transform = crowded && "translate(.27 -.25) scale(.6)";
+    return placed(target, svg("path", { class: "target", d: STAR, transform }));
   }
 
   /** `slide` and `walk` ({seat, path}) are what has just led to this maze, if it is to be animated. */
@@ -89,7 +97,6 @@ export function picture(page) {
     element.replaceChildren(still, moving);
     const seats = [...players.keys()].filter((seat) => !players[seat].ejected);
     element.append(...seats.map((seat) => home(players[seat], seat)));
-    if (you) element.append(placed(you.target, svg("path", { class: "target", d: STAR })));
     const back = slide && STEPS[OPPOSITE[slide.direction]];
     const sliding = { duration: SLIDE_MS, easing: "ease-in-out" };
     if (slide) {
@@ -100,13 +107,14 @@ export function picture(page) {
     for (const seat of seats) {
       const shape = element.appendChild(pawn(maze, players, seat));
       const path = walk?.seat === seat ? walk.path : [maze.positions[seat]];
-      const duration = Math.min(LONGEST_WALK_MS, STEP_MS * path.length);
-      if (path.length > 1) animate(shape, { transform: path.map(translate) }, { duration, delay: slide ? SLIDE_MS : 0 });
+      const walking = { duration: Math.min(LONGEST_WALK_MS, STEP_MS * path.length), delay: slide ? SLIDE_MS : 0 };
+      if (path.length > 1) animate(shape, { transform: path.map(translate) }, walking);
       if (slide && inLine(path[0], slide)) {
         const from = path[0].map((value, axis) => value + back[axis]);
         animate(shape, { transform: [from, path[0]].map(translate) }, sliding);
       }
     }
+    if (you) element.append(star(you.target, seats.some((seat) => same(maze.positions[seat], you.target))));
   }
 
   return { element, show };

@@ -125,7 +125,7 @@ async def test_each_kind_of_misbehaviour_ejects_only_its_author(network, gateway
     assert await play_all(await sign_up(referee, *nameless)) == [None] * len(nameless)
     faults = {
         "garbled": {("take-turn", 1): b"[0,}"},
-        "huge": {("setup", 1): b"[" * 70_000},
+        "huge": {("setup", 1): b"[" + b"0," * 35_000},
         "illegal": {("take-turn", 1): b'[1,"LEFT",0,{"row#":0,"column#":0}]'},
         "slow": {("take-turn", 1): b'"PA'},
         "wrong": {("setup", 1): b'"PASS"'},
@@ -135,6 +135,7 @@ async def test_each_kind_of_misbehaviour_ejects_only_its_author(network, gateway
     *clients, late, mute = await sign_up(referee, *clients, Client("late"), Client(b""))
     assert await play_all([*clients, late, mute]) == [True] + [None] * 7
     assert await result(referee) == [["good"], sorted(faults)]
+    assert any("huge is ejected: sent a value of more than 65,536 bytes" in line for line in referee.log)
     assert not late.calls
 
 

@@ -80,6 +80,7 @@ async def test_a_game_is_observed_and_outlives_every_server(network, gateway, pa
     portal, eve = await asyncio.gather(gateway("tictactoe", "--server", first.address), network.join("eve"))
     x, o = players = await pair(portal)
     await take_turns(players, X_WINS[:2])
+    await eve.until(lambda: {one.nick for one in eve.client.players} == {"eve", f"X-{x.port}", f"O-{x.port}"})
     eve.client.observe(game := (await eve.sees(gamenet.Started, kind="tictactoe")).game)
     assert (await eve.sees(gamenet.Position)).board == "X 2 3\nO 5 6\n7 8 9"
     await network.kill_servers()

@@ -1,0 +1,1 @@
+from tests.clients.web.browser import browser  # noqa: F401
