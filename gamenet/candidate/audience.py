@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from gamenet.candidate.game import Game
 from gamenet.candidate.players import PlayerPool
 from gamenet.candidate.reign import Reign
+from gamenet.protocol.codec import pack
 from gamenet.protocol.links import Link
 from gamenet.protocol.messages import Audience, Message, Setup, Update
 from gamenet.protocol.records import Move, Record
@@ -70,6 +71,8 @@ class Audiences:
                 seated.append((board, [link]))
 
         def update(board: Board, ticket: bytes | None) -> Update:
+            if not isinstance(board, str):
+                pack(board)  # A board that cannot be sent is the rules' fault, and this is where that is caught.
             return Update(
                 game=record.id,
                 seq=record.seq,

@@ -32,7 +32,8 @@ class Challenges:
                 raise Refused("that command's id has been used before; try again")
             record = known.record
         else:
-            self._check_room(player, seats)
+            if not self._rebuilds.has(game):
+                self._check_room(player, seats)
             record = first_record(self._reign, game, challenge.kind, seats, challenge.options, host=host)
             record = record._replace(commands=tuple(challenge.id if key == player.key else 0 for key in keys))
         self.propose(record, player.key)

@@ -154,9 +154,9 @@ class Candidate:
         self._holdings.tick()
         if self._time.now >= self._sweep_at:
             self._sweep_at = self._time.now + SWEEP_EVERY
-            for game in self._holdings.drop_abandoned():
-                if self._authority:
-                    self._authority.rebuilds.abandon(game)
+            self._holdings.drop_abandoned()
+            if self._authority:
+                self._authority.rebuilds.drop_abandoned()
 
     def next_deadline(self) -> float:
         deadline = min(self.election.next_deadline(), self._holdings.next_deadline())
@@ -220,7 +220,8 @@ class Candidate:
         elif caller not in self._door:
             self._effects.send(caller, m.Detached())
             return
-        if not self._door.allows(caller, message):
+        asked_for = self._authority and self._authority.players.answers(caller, message)
+        if not (asked_for or self._door.allows(caller, message)):
             self._effects.send(caller, refusal_of(message, f"too fast: {self.config.rate:g} messages a second at most"))
             if self._authority and not isinstance(message, m.Command | m.Relay):
                 self._authority.closed(caller)  # It has lost something that has no answer, and must start afresh.

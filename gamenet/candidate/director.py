@@ -47,9 +47,11 @@ class Director:
 
     def review(self) -> None:
         record = self.record
+        waiting = [board for round in record.rounds[-1:] for board in round.boards if board.game not in record.scores]
+        for board in waiting if record.over else ():
+            self._rebuilds.withdraw(board.game)
         if not record.started or record.over or record.kind not in self._reign.kinds:
             return
-        waiting = [board for round in record.rounds[-1:] for board in round.boards if board.game not in record.scores]
         for board in waiting:
             if board.after is None or board.after in record.scores:
                 self._attend(board, record.rounds[-1])
@@ -109,13 +111,16 @@ class Director:
         if not stalled:
             self._idle_since.pop(board.game, None)
             return
-        begun = (held := self._reign.holdings.get(board.game)) is not None and not held.record.invited
+        # With no copy of a game from an earlier term, we have to reckon that it has begun.
+        held = self._reign.holdings.get(board.game)
+        begun = not held.record.invited if held else round.sealed_in != self._reign.term
         if now < self._idle_since.setdefault(board.game, now) + (config.adjourn if begun else config.grace):
             return
         if hosted:
             self._games.rule(board.game, declined(hosted, hosted.invited, "did not turn up"))
         elif any(map(self._players.link, self.record.holders)):
             # This is no ruling on the game: a real result, should one turn up, replaces it.
+            self._rebuilds.withdraw(board.game)
             self._score(board, Score(NO_TERM, -1, (0, 0)), [board.first, board.second])
         else:
             del self._idle_since[board.game]  # With nobody here at all, it is we who are absent.

@@ -51,6 +51,8 @@ class Game(NamedTuple):
         if record.invited and not isinstance(action, Accept | Decline):
             raise Refused("the game has not started")
         game = self.revised(elapsed_ms, time_ms, commands=_put(record.commands, seat, action.id))
+        if seat in self.turn and game.record.clocks_ms and not game.record.clocks_ms[seat]:
+            raise Refused("your time has run out")  # The ruling follows, once it has a witness.
         match action:
             case Play():
                 return game._play(seat, action)

@@ -11,7 +11,6 @@ from gamenet.candidate.players import PlayerPool
 from gamenet.candidate.reign import Reign
 from gamenet.candidate.witness import Witnesses
 from gamenet.protocol.bounded import Timers
-from gamenet.protocol.codec import pack
 from gamenet.protocol.lobby import Delisting, Listing
 from gamenet.protocol.messages import Action
 from gamenet.protocol.records import Copy, Move, Record, Result
@@ -59,7 +58,6 @@ class GamePool:
     def show_final(self, copy: Copy, keys: Collection[bytes]) -> None:
         try:
             showing = self._audiences.prepare(Game.load(self._reign.kinds, copy), copy.ticket, keys, None)
-            pack([update.board for _, update in showing])
         except Exception:
             showing = self._audiences.prepare(Game.blank(copy), copy.ticket, keys, None)
         self._audiences.show(showing)
@@ -165,11 +163,7 @@ class GamePool:
         record = game.record
         ticket = self._reign.key.ticket(record)
         new_moves: tuple[Move, ...] | None = game.moves[before.record.seq :] if before else None
-        showing = self._audiences.prepare(game, ticket, self._audiences.everyone(record), new_moves)
-        for _, update in showing:
-            if not isinstance(update.board, str):
-                pack(update.board)  # A board that cannot be sent is the rules' fault, and this is where that is caught.
-        self._audiences.show(showing)
+        self._audiences.show(self._audiences.prepare(game, ticket, self._audiences.everyone(record), new_moves))
         self._reign.holdings.keep(Copy(record, ticket, game.moves))
         if record.result:
             self._drop(record)

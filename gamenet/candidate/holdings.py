@@ -107,12 +107,9 @@ class Holdings:
             self._feeds = {link: self._feeds.get(link) or self._new_feed(start) for link in links}
             self._stream_at = min(self._stream_at, start)
 
-    def drop_abandoned(self) -> list[str]:
+    def drop_abandoned(self) -> None:
         oldest = self._time.unix_ms - limits.ADJOURNED_SECONDS * 1000
-        games = [game for game, copy in self.live.items() if copy.record.time_ms < oldest]
-        for game in games:
-            del self.live[game]
-        return games
+        self.live = {game: copy for game, copy in self.live.items() if copy.record.time_ms >= oldest}
 
     def tick(self) -> None:
         now = self._time.now

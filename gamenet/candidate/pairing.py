@@ -40,6 +40,8 @@ class History:
 
 def next_pairs(record: TournamentRecord) -> list[Pair]:
     """Nobody meets anyone twice. With no pairs, the tournament is over."""
+    if len(record.playing) < 2:
+        return []
     history = History(record)
     return _swiss(record, history) if record.system == "swiss" else _round_robin(record, history)
 

@@ -1,6 +1,6 @@
 """The player pool: who is attached, who is away, and who has which nickname."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
@@ -10,7 +10,7 @@ from gamenet.protocol import limits
 from gamenet.protocol.bounded import Timers
 from gamenet.protocol.links import Caller
 from gamenet.protocol.lobby import Exit, Presence, nickname
-from gamenet.protocol.messages import Attached, Message, Package, Welcome
+from gamenet.protocol.messages import Ask, Attached, Claims, Message, Package, Ping, Pong, Welcome
 from gamenet.protocol.records import NO_TERM, Seat, Term
 from gamenet.protocol.tickets import Badge, NewerFormat
 
@@ -32,6 +32,8 @@ class Player:
     pulse: float = 1.0
     confirmed: float = -1.0
     """The time of the latest ping that it has answered."""
+    asked: int = 0
+    """How many answers it owes."""
 
 
 class PlayerPool:
@@ -67,6 +69,19 @@ class PlayerPool:
     def send(self, keys: Iterable[bytes], message: Message) -> None:
         """To those of them that are attached. The others catch up when they hand in their packages."""
         self._reign.effects.send_all([link for key in keys if (link := self.link(key))], message)
+
+    def ask(self, keys: Collection[bytes], question: Ask | Ping) -> None:
+        self.send(keys, question)
+        for player in filter(None, map(self._players.get, keys)):
+            player.asked += 1
+
+    def answers(self, link: Caller, message: Message) -> bool:
+        """Whether we asked for this. Others can make us ask, so it must not count against the member's rate."""
+        answer = type(message) is Pong or (type(message) is Claims and len(message.claims) == 1)
+        if answer and (player := self.at(link)) and player.asked:
+            player.asked -= 1
+            return True
+        return False
 
     def attach(self, link: Caller, package: Package) -> Player:
         player = self._players.setdefault(link.key, Player(link.key))

@@ -39,7 +39,7 @@ class Rebuild:
     wanted: bool = False
     """A tournament is waiting for its result."""
     obstacle: str | None = None
-    """Why this candidate cannot host it."""
+    """Why a ticket of it cannot be read here."""
     recall_until: float = 0.0
     hope_until: float = 0.0
     """How long to wait for a first copy."""
@@ -129,7 +129,7 @@ class Rebuilds:
             copy = rebuild.answers[key] = Copy(record, claim.ticket, verified(record, claim.moves, rebuild.best))
             rebuild.forked |= any(other and forked(other.record, record) for other in rebuild.answers.values())
             self._add(rebuild, copy)
-            if not rebuild.obstacle and self._lies(key, claim, copy):
+            if not self._lacks(record) and self._lies(key, claim, copy):
                 rebuild.forgers[key] = None
         self.review(claim.game)
 
@@ -146,9 +146,17 @@ class Rebuilds:
         for game in self.games_of(key):
             self._rebuilds[game].answers.pop(key, None)
 
-    def abandon(self, game: str) -> None:
-        if (rebuild := self._rebuilds.get(game)) and rebuild.present_since is None:
+    def withdraw(self, game: str) -> None:
+        """Stop proposing a game, unless it turns out to be one already."""
+        if (rebuild := self._rebuilds.get(game)) and rebuild.best and rebuild.best.record.stamp == NO_TERM:
             self._close(rebuild)
+
+    def drop_abandoned(self) -> None:
+        oldest = self._reign.time.unix_ms - limits.ADJOURNED_SECONDS * 1000
+        for rebuild in list(self._rebuilds.values()):
+            waiting = any(map(self._players.link, (*rebuild.answers, *self._audiences.observers(rebuild.game))))
+            if not waiting and (rebuild.best is None or rebuild.best.record.time_ms < oldest):
+                self._close(rebuild)
 
     def next_deadline(self) -> float:
         return self._timers.next()
@@ -162,8 +170,12 @@ class Rebuilds:
         if rebuild is None or self._wait(rebuild, rebuild.recall_until):
             return
         best = rebuild.best
-        if rebuild.obstacle:
-            self._tell(rebuild, Adjournment(game, (), rebuild.obstacle))
+        for key, copy in list(rebuild.answers.items()):
+            if best and copy and best.record.seat_of(key) is None:
+                del rebuild.answers[key]
+                self._usurped(key, copy)
+        if obstacle := rebuild.obstacle or (best and not best.record.result and self._lacks(best.record)):
+            self._tell(rebuild, Adjournment(game, (), obstacle))
         elif best is None:
             self._hope(rebuild)
         elif best.record.highest_term > self._reign.term:
@@ -200,11 +212,14 @@ class Rebuilds:
             if not self._wait(rebuild, self._reign.began + config.settle):
                 self._show_result(rebuild, best)
             return
+        if not present and record.stamp == NO_TERM and not rebuild.wanted:
+            self._close(rebuild)  # Its proposer has had no answer, and so will propose it again.
+            return
         to_ask = [keys[seat] for seat in unheard if keys[seat] not in rebuild.asked and self._players.link(keys[seat])]
         if to_ask:
             rebuild.asked.update(to_ask)
             rebuild.asked_at = now
-            self._players.send(to_ask, Ask(record.id))
+            self._players.ask(to_ask, Ask(record.id))
         if not present:
             rebuild.present_since = None
             self._witnesses.dismiss(record.id)
@@ -244,10 +259,10 @@ class Rebuilds:
 
     def _plays_on(self, rebuild: Rebuild, best: Copy, own: Copy, unheard: list[int]) -> bool:
         record = best.record
-        ejects = type(self._reign.kinds[record.kind]).eject is not Rules.eject
         disputed = self._dispute(rebuild, record) is not None
         running = not (record.result or own.record.invited or own.record.result or disputed)
-        return ejects and running and len(record.in_play) - len(unheard) > 1
+        enough = len(record.in_play) - len(unheard) > 1
+        return running and enough and type(self._reign.kinds[record.kind]).eject is not Rules.eject
 
     def _eject(self, rebuild: Rebuild, own: Copy) -> None:
         def eject(game: Game) -> Game:
@@ -289,15 +304,33 @@ class Rebuilds:
     def _answer_late(self, key: bytes, claim: Claim, hosted: Record) -> None:
         """Copies that arrive after a game has resumed change nothing, unless they show that it has forked."""
         seat = hosted.seat_of(key)
-        if seat is None:
-            return
         try:
-            theirs = self._unseal(claim) if seat in hosted.unheard else None
+            theirs = self._unseal(claim) if seat is None or seat in hosted.unheard else None
         except NewerFormat:
             theirs = None
+        if seat is None:
+            if theirs and claim.ticket and theirs.seat_of(key) is not None:
+                self._usurped(key, Copy(theirs, claim.ticket, verified(theirs, claim.moves)))
+            return
         self._games.show(claim.game, key)
         if theirs and seat not in theirs.ejected and forked(hosted, theirs) and self._games.record(claim.game):
             self._games.rule(claim.game, cancelled(hosted, FORKED))
+
+    def _usurped(self, key: bytes, copy: Copy) -> None:
+        """A game's challenger has had an empty server make another game under its id, which is a forgery too."""
+        record, seal = copy.record, self._reign.key.ticket
+        if record.result or record.host is None:
+            return
+        result = forged(record, [record.host], forfeit=self._reign.config.on_dispute == "forfeit")
+        record = ruled(record, self._reign.term, self._dated(result))
+        self._games.show_final(Copy(record, seal(record), copy.moves), [key])
+        record = record._replace(id=self._reign.key.name(record.id, record.seats))
+        self._reign.holdings.absorb(Copy(record, seal(record), copy.moves), stream=True)
+
+    def _lacks(self, record: Record) -> str | None:
+        if (rules := self._reign.kinds.get(record.kind)) and rules.version == record.rules_version:
+            return None
+        return f"server {self._reign.config.name} lacks version {record.rules_version} of the rules of {record.kind}"
 
     def _unseal(self, claim: Claim) -> Record | None:
         return self._reign.key.tickets.open(claim.ticket, claim.game) if claim.ticket else None
@@ -335,10 +368,6 @@ class Rebuilds:
             return
         rebuild.best = self._reign.key.merged(rebuild.best, copy)
         self._reign.shown(record.highest_term)
-        rules = self._reign.kinds.get(record.kind)
-        if rules is None or rules.version != record.rules_version:
-            name = self._reign.config.name
-            rebuild.obstacle = f"server {name} lacks version {record.rules_version} of the rules of {record.kind}"
         for seat in record.seats:
             self._concern(rebuild, seat.key)
 

@@ -22,7 +22,7 @@ class Witnesses:
     def present(self, game: str, keys: Collection[bytes]) -> bool:
         if game not in self._summoned:
             self._summoned[game] = self._reign.time.now
-            self._players.send(keys, Ping(self._reign.time.now))
+            self._players.ask(keys, Ping(self._reign.time.now))
             return False
         players = filter(None, map(self._players.get, keys))
         return any(player.link and player.confirmed >= self._summoned[game] for player in players)

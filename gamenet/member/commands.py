@@ -75,7 +75,10 @@ class Commands:
         if self._standing(game):
             raise Refused("you are in that game already")
         rules_for(self._kinds, listing.kind, "this client")
-        return self._outbox.put(m.Join(self._outbox.new_id(), game), f"join {game}", now)
+        command = m.Join(
+            self._outbox.new_id(), game, listing.kind, len(listing.seats) + listing.vacancies, listing.options
+        )
+        return self._outbox.put(command, f"join {game}", now)
 
     def accept(self, game: str, now: float) -> int:
         held = self._challenge(game)
@@ -166,7 +169,7 @@ class Commands:
             self._invitations.discard(game)
         elif self._outbox.lane(game):
             return
-        elif held.rules and (asked_for or held.setup.tournament):
+        elif held.rules and (held.setup.tournament or (asked_for and _as_listed(asked_for.command, held.setup))):
             self._outbox.put(m.Accept(self._outbox.new_id(), game), "accept", now)
         elif game not in self._invitations:
             self._invitations.add(game)
@@ -211,6 +214,13 @@ class Commands:
             raise Refused(f"you are not playing a game {game[:40]}")
         if held.whole.result:
             raise Refused(f"the game is over: {held.whole.result.reason}")
+        if held.seat in held.whole.ejected:
+            raise Refused("you are out of this game")
         if held.whole.invited and not any(isinstance(command, m.Accept) for command in self._outbox.lane(game)):
             raise Refused("the game has not started")
         return held
+
+
+def _as_listed(join: m.Command, setup: m.Setup) -> bool:
+    made = (setup.kind, len(setup.seats), setup.options, setup.host)
+    return isinstance(join, m.Join) and made == (join.kind, join.size, join.options, 0)

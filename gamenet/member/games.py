@@ -187,8 +187,11 @@ class Games:
         if whole.result:
             self._unsettled[game] = now
             self._outbox.over(game, whole.commands[held.seat], f"the game is over: {whole.result.reason}")
+            return
+        self._unsettled.pop(game, None)
+        if held.seat in whole.ejected:
+            self._outbox.over(game, whole.commands[held.seat], "you are out of this game")
         else:
-            self._unsettled.pop(game, None)
             self._outbox.shown(game, whole.commands[held.seat], now)
 
     def _shelve(self, held: Held) -> None:

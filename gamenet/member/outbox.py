@@ -16,8 +16,9 @@ from gamenet.member.following import Following
 from gamenet.member.journal import forget_command, save_command
 from gamenet.protocol import limits
 from gamenet.protocol.bounded import Allowance
+from gamenet.protocol.codec import Undecodable, decode, encode
 from gamenet.protocol.links import Effects
-from gamenet.protocol.messages import Action, Command, Join, Open, Play, Query
+from gamenet.protocol.messages import Accept, Action, Command, Join, Open, Play, Query
 from gamenet.rules import Refused
 
 
@@ -67,8 +68,13 @@ class Outbox:
         self._next_id = max(self._next_id, id)
 
     def put(self, command: Command, text: str, now: float) -> int:
-        if len(self._entries) >= limits.OUTBOX:
+        # Some accepts are not the user's doing, and there is only one for each challenge.
+        if len(self._entries) >= limits.OUTBOX and not isinstance(command, Accept):
             raise Refused(f"{limits.OUTBOX:,} commands are waiting for an answer already, which is the limit")
+        try:
+            decode(encode(command))  # Or no authority could ever answer it.
+        except (Undecodable, TypeError, OverflowError) as error:
+            raise Refused(f"that cannot be sent: {error}") from None
         if not isinstance(command, Query):
             self._effects.append(save_command(command, text))
         self._send(self.restore(command, text), now)

@@ -177,7 +177,12 @@ class Open(Command):
 
 
 class Join(Command):
+    """With the terms as they were listed, which are the only ones that the member accepts by itself."""
+
     game: Word
+    kind: Word
+    size: Count
+    options: dict[str, str]
 
 
 class Withdraw(Command):

@@ -92,6 +92,8 @@ class Record(NamedTuple):
         if self.played_out or not self.rulings:
             return self.played_out
         for _, result in self.rulings:
+            if result.ending == "declined" and not self.invited:
+                continue  # It was made on a copy that did not know that the game had started.
             # A player who was cut off alone must not win a game that has ejected them and gone on.
             if not result.winners or not set(result.winners) <= set(self.ejected):
                 return result

@@ -192,7 +192,7 @@ class Oracle:
         game, moves = position.game, tuple(position.moves)
         if len(moves) != position.seq:
             raise Violation(f"promise 2: the move list of {game} is lost")
-        if position.kind in KINDS:
+        if position.kind in KINDS and position.board:
             self._check_tokens(position)
         if position.seat is None:
             return

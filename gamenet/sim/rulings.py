@@ -74,6 +74,8 @@ class Rulings:
     def holds(self, player: Player, whole: m.Update, term: Term) -> None:
         if whole.ticket is None or whole.setup is None or not player.member.following.attached:
             return
+        if whole.result and whole.result.ending == "declined" and not whole.invited:
+            raise Violation(f"promise 4: {whole.game} had started, and is called off like a challenge")
         seen_live = self._seen_live[whole.game]
         if whole.result is None:
             if (held := player.member.games.get(whole.game)) and held.shown_at is not None:

@@ -256,3 +256,47 @@ def test_rules_that_raise_end_their_own_game_and_no_other(method, monkeypatch):
     play(world, ann, other, "m2")
     assert bob.seen(Cancelled, game=game, reason="the rules of brittle failed (ZeroDivisionError)")
     assert tokens(bob, other) == ["m2"]
+
+
+def test_a_challenge_that_was_called_off_in_ignorance_does_not_end_the_game_that_it_became():
+    world = World()
+    (a,) = world.serve("A")
+    ann, bob = world.join("ann"), world.join("bob")
+    ann.do("challenge", ["bob"], "duel", {}, 1)
+    world.run(0.1)
+    game = bob.seen(Challenged)[0].game
+    ann.crash()
+    bob.do("accept", game)
+    play(world, bob, game, "m1")
+    bob.crash()
+    a.crash()
+    a.start(disk=False)
+    ann.start()
+    world.run(45)
+    bob.start()
+    resumes(world, game, ann, bob)
+    assert (tokens(ann, game), ann.position(game).result) == (["m1"], None)
+
+
+def test_a_result_is_told_even_by_a_candidate_that_lacks_the_rules():
+    world, (a,), (ann, bob), game = stage("A")
+    world.oracle.tolerates_trouble = True
+    bob.crash()
+    ann.do("resign", game)
+    world.run(3)
+    a.crash()
+    a.kinds = {}
+    a.start()
+    bob.start()
+    world.until(lambda: bob.seen(Ended, reason="ann resigned"))
+
+
+def test_a_view_that_cannot_be_sent_to_an_observer_ends_only_its_game():
+    class Odd(Duel):
+        def view(self, state, seat):
+            return {1} if seat is None else super().view(state, seat)
+
+    world, _, (ann, _), game = stage(kind="odd", kinds={"odd": Odd()})
+    world.oracle.tolerates_trouble = True
+    world.join("eve").observe(game)
+    world.until(lambda: ann.seen(Cancelled, reason="the rules of odd failed (TypeError)"))

@@ -105,3 +105,43 @@ def test_an_opening_is_played_from_both_sides():
     assert first.players == second.players[::-1]
     options = [club.players[0].position(pairing.game).options for pairing in (first, second)]
     assert options[0] == options[1] != {"moves": "4"}
+
+
+def test_an_empty_server_waits_for_the_players_of_a_begun_game_as_for_any_other():
+    club = Club(3, rounds=1, servers="A")
+    organiser, *players = club.players
+    club.tell(organiser, "withdraw from")
+    club.start()
+    club.world.until(lambda: players[0].seen(Position, seq=1))
+    for node in (*players, *club.servers):
+        node.crash()
+    club.servers[0].start(disk=False)
+    club.world.run(4.5)
+    for player in players:
+        player.start()
+    tournament = club.finish()
+    assert (tournament.entrants, sum(tournament.pairings[0].points)) == (("p1", "p2"), 2)
+
+
+def test_a_board_that_nobody_came_to_stays_unplayed():
+    club = Club(3, rounds=1)
+    organiser, *absent = club.players
+    club.tell(organiser, "withdraw from")
+    for player in absent:
+        player.crash()
+    club.start()
+    tournament = club.finish()
+    assert tournament.pairings[0].points == (0, 0)
+    for player in absent:
+        player.start()
+    club.world.run(10)
+    assert (club.view(), absent[0].seen(Position)) == (tournament, [])
+
+
+def test_a_round_robin_that_everyone_leaves_at_the_start_is_over():
+    club = Club(2, "round-robin")
+    club.start()
+    club.world.run(0.01)
+    for player in club.players:
+        club.tell(player, "withdraw from")
+    assert club.finish().pairings == []
