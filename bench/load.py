@@ -86,10 +86,7 @@ class Load:
             await self.settled()
             for start in range(0, len(self._tables), batch := SEATING_AT_ONCE * self._pairs):
                 await self._seat_all(self._tables[start : start + batch])
-            rng = Random(0)
-            goals = {table: rng.randrange(min(100, len(table.script))) for table in self._tables}
-            with self._playing(lambda table: table.sent < goals[table]):
-                await self._until(lambda: all(len(t.history) == n for t, n in goals.items()), "the opening moves")
+            await self._stagger()
         except BaseException:
             await self.__aexit__()
             raise
@@ -163,6 +160,17 @@ class Load:
             await asyncio.sleep(1 / PACE)
             if not (self._keep_last and table.sent >= len(table.script) - 1):
                 self._move(table)
+
+    async def _stagger(self) -> None:
+        rng = Random(0)
+        goals = {table: rng.randrange(min(100, len(table.script))) for table in self._tables}
+        total = sum(goals.values())
+        with self._playing(lambda table: table.sent < goals[table]):
+            for count in (*range(0, total, 1000), total):  # In steps, so that only a stall uses up our patience.
+                await self._moves_reach(count)
+
+    async def _moves_reach(self, count: int) -> None:
+        await self._until(lambda: self.moves >= count, "the opening moves")
 
     async def _seat_all(self, tables: list[Table]) -> None:
         for table in tables:
