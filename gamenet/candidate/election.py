@@ -115,10 +115,9 @@ class Election:
 
     def tick(self) -> None:
         now = self._time.now
-        if now >= self.next_deadline():
-            self.review()
+        self._peers.drop_silent(max(2.0, 4 * self._config.timeout))
+        self.review()
         if now >= self._beat_at:
-            self._peers.drop_silent(max(2.0, 4 * self._config.timeout))
             self._broadcast()
 
     def next_deadline(self) -> float:

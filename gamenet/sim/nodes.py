@@ -79,7 +79,7 @@ class Server(Node):
 
     def sending(self, message: Message, data: bytes, target: Node) -> None:
         if isinstance(target, Player):
-            self._world.oracle.player_is_sent(target, message, data)
+            self._world.oracle.player_is_sent(self, target, message, data)
 
     def perform(self, effects: list[object]) -> None:
         for effect in effects:

@@ -145,8 +145,10 @@ class Oracle:
         elif isinstance(message, m.Relay) and message.say:
             self.counts["chat relayed"] += 1
 
-    def player_is_sent(self, player: Player, message: m.Message, data: bytes) -> None:
+    def player_is_sent(self, server: Server, player: Player, message: m.Message, data: bytes) -> None:
         self.check_hidden(player, data, type(message).__name__)
+        if isinstance(message, m.Ask) and server.reigns:
+            self._rulings.asked(server.reigns, player.key)
         if not (isinstance(message, m.Update) and message.ticket):
             return
         if message.turn:

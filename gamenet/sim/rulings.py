@@ -35,6 +35,7 @@ class Rulings:
         self._origins: dict[tuple[str, Result], Origin] = {}
         self._began: dict[Term, float] = {}
         self._heard: dict[tuple[Term, bytes], float] = {}
+        self._asked: dict[tuple[Term, bytes], float] = {}
         self._absent_from: dict[tuple[Term, bytes], float] = {}
         self._followed_until: dict[tuple[Term, Player], float] = {}
         self._latest: dict[tuple[Term, str], tuple[float, Record]] = {}
@@ -47,12 +48,18 @@ class Rulings:
     def follows(self, player: Player, term: Term) -> None:
         self._followed_until[term, player] = self._timeline.now
 
+    def asked(self, term: Term, key: bytes) -> None:
+        """A player who can send but cannot hear is cut off too, from the first question that does not reach it."""
+        self._asked.setdefault((term, key), self._timeline.now)
+
     def heard(self, term: Term, key: bytes, message: m.Message) -> None:
         if isinstance(message, m.Leave):
             self._absent_from[term, key] = 0.0
-        elif isinstance(message, m.Package | m.Ping):
+        elif isinstance(message, m.Package | m.Claims | m.Ping):
             self._note_silence(term, key)
             self._heard[term, key] = self._timeline.now
+            if not isinstance(message, m.Ping):
+                self._asked.pop((term, key), None)
 
     def sealed(self, server: Server, record: Record) -> None:
         term = server.reigns or NO_TERM
@@ -125,7 +132,9 @@ class Rulings:
 
     def _note_silence(self, term: Term, key: bytes) -> None:
         since = self._heard.get((term, key), self._began.get(term, self._timeline.now))
-        absent_from = since + min(self._config.grace, self._config.adjourn) / (1 + DRIFT)
+        absent_from = min(since, self._asked.get((term, key), since)) + min(
+            self._config.grace, self._config.adjourn
+        ) / (1 + DRIFT)
         if self._timeline.now >= absent_from:
             self._absent_from.setdefault((term, key), absent_from)
 

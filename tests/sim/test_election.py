@@ -145,3 +145,14 @@ def test_an_authority_that_has_just_stalled_may_stall_for_longer():
         a.resume()
         world.run(0.2)
     assert world.oracle.counts["failover"] == 0
+
+
+def test_a_standby_takes_over_when_it_gives_up_the_last_link_to_an_authority_that_it_has_just_heard():
+    world, (a, b), _, _ = stage()
+    dialled, called = sorted((end for end in b.ends.values() if end.other.node is a), key=lambda end: len(end.link))
+    dialled.open = False  # It swallows everything, and is given up after two seconds.
+    world.run(1.9)
+    world.network.snap(called)
+    world.run(0.01)
+    world.network.isolate(a)
+    world.until(lambda: b.reigns, 1)
