@@ -11,9 +11,6 @@ import gamenet
 LINES = 500
 FAILOVERS = 20
 
-_QUESTIONS = ("ratings ", "history ", "look up ")
-"""The screen that asked the archive shows a refusal itself."""
-
 Tone = Literal["chat", "private", "system", "failover", "alert"]
 
 
@@ -65,7 +62,7 @@ class Log:
                 self._took_over(event)
             case gamenet.Resumed() if self.failovers:
                 self.failovers[-1].resumed = event.ms
-            case gamenet.Rejected() if not event.command.startswith(_QUESTIONS):
+            case gamenet.Rejected():
                 self.add("alert", event.reason, command=event.command[:60])
             case gamenet.Declined():
                 self.add("alert", f"Your challenge is off: {event.reason}")

@@ -24,7 +24,7 @@ def kinds() -> Json:
             "seatNames": list(rules.seat_names),
             "options": dict(rules.options),
             "levels": rules.levels,
-            "openings": bool(rules.openings()),
+            "openings": type(rules).openings is not Rules.openings,
             "pdn": isinstance(rules, Checkers),
             "drawing": rules.drawing.name if rules.drawing and rules.drawing.is_file() else None,
         }

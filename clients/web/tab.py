@@ -18,10 +18,10 @@ from clients.web import sections
 from clients.web.requests import Requests
 from clients.web.session import Session
 
-GAP = 0.02
-"""The least time between two updates, so that a burst of events makes one."""
+GAP = 0.015
+"""The wait before an update, so that a burst of events makes one, and a move that lands at once is never pending."""
 PULSE = 0.5
-"""The most. The page takes a long silence for the end of this process, and the demo's servers are looked at anew."""
+"""The longest wait: the page takes a long silence for this process's end, and the demo's servers tell nobody."""
 OPEN_REQUESTS = 64
 FAREWELL = 4000
 LIST_SHARE = 0.02
@@ -77,12 +77,12 @@ class Tab:
         while True:
             self._wake.clear()
             await self._socket.send_str(json.dumps(self._update()))
-            await asyncio.sleep(GAP)
             try:
                 async with asyncio.timeout(GAP if self._stale else PULSE):
                     await self._wake.wait()
             except TimeoutError:
                 self._stale.add("network")
+            await asyncio.sleep(GAP)
 
     def _update(self) -> sections.Json:
         session = self._session

@@ -107,7 +107,7 @@ function status(game, cursor) {
   const offers = game.drawOffers.filter((seat) => seat !== game.seat);
   if (game.adjourned) return ["warn", "Adjourned", sentence(game.adjourned.reason)];
   if (game.pending.length) {
-    const until = stalled ? "It will be played when an authority is back." : "It is on its way.";
+    const until = stalled ? "It waits for the next authority." : "It is on its way.";
     return [stalled ? "warn" : "", `${game.pending.join(", ")} is pending`, until];
   }
   const turn = game.myTurn ? "Your turn" : `${names(game.turn)} to move`;

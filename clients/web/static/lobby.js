@@ -206,8 +206,8 @@ function smallBoard(listing) {
       { href: href("game", listing.game), "aria-label": `${verb} ${names}` },
       h("div.frame", { inert: true }, game && h("game-board", { mini: true, ".view": viewOf(game) })),
       h("span.names", { title: names }, names),
-      game?.myTurn ? tag("your turn", "good") : h("span.muted", null, describe(listing)),
     ),
+    game?.myTurn ? tag("your turn", "good") : h("span.muted", null, describe(listing)),
   );
 }
 

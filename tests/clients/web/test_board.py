@@ -75,14 +75,23 @@ async def test_dragging_the_keyboard_stepping_back_a_draw_and_a_rematch(network,
     await button(ann, "Really resign?").click()
     assert (await bob.sees(gamenet.Ended, game=other)).winners == ("bob",)
 
+    await expect(status(ann)).to_contain_text("bob won")
+    await ann.evaluate("() => { window.tones = 0; OscillatorNode.prototype.connect = (next) => (tones++, next); }")
+    await bob.client.say("psst", to="ann")
+    await expect(chat(ann)).to_contain_text("psst")
+    assert (tones := await ann.evaluate("tones")) > 0
+    await button(ann, "Mute").click()
     await bob.client.say("well played", to="ann")
     await expect(chat(ann)).to_contain_text("bob to you well played")
-    await chat(ann).get_by_role("button", name="bob").click()
+    assert await ann.evaluate("tones") == tones
+    await chat(ann).get_by_role("button", name="bob").last.click()
     await say(ann, "thanks")
     await bob.sees(gamenet.Chat, text="thanks", to="bob")
 
 
-async def test_a_game_with_no_drawing_has_the_plain_board_and_missing_rules_are_named(network, browser, monkeypatch):
+async def test_a_game_with_no_drawing_or_a_broken_one_is_plain_and_missing_rules_are_named(
+    network, browser, monkeypatch
+):
     monkeypatch.setattr(TicTacToe, "drawing", None)
     await network.serve()
     ann, bob = await browser.host("ann"), await network.join("bob")
@@ -94,6 +103,13 @@ async def test_a_game_with_no_drawing_has_the_plain_board_and_missing_rules_are_
     await board(ann).get_by_role("button", name="1").click()
     position = await bob.sees(gamenet.Position, seq=2)
     await expect(board(ann).locator("pre")).to_have_text(str(position.rules.draw(position.board, 1)))
+
+    broken = "export const mount = () => () => { throw new Error('a slip'); };"
+    await ann.route("**/checkers/board.js", lambda route: route.fulfill(body=broken, content_type="text/javascript"))
+    await started(ann, bob)
+    await expect(board(ann).get_by_role("button", name="11-15")).to_be_visible()
+    assert browser.errors
+    browser.errors[:] = [error for error in browser.errors if "a slip" not in error]
 
     monkeypatch.delitem(gamenet.installed_rules(), "tictactoe")
     eve = await browser.host("eve")

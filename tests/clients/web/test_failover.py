@@ -34,7 +34,7 @@ async def test_two_play_by_clicks_and_a_third_observes_while_the_authority_dies_
     await say(ann, MARKUP)
     await expect(chat(bob)).to_contain_text(f"ann {MARKUP}")
     await ann.reload()
-    await expect(status(ann)).to_contain_text("It will be played when an authority is back")
+    await expect(status(ann)).to_contain_text("It waits for the next authority")
     assert await pieces(bob) == {7: "black", 9: "black", 17: "white", 23: "white"}
 
     standby.signal(signal.SIGCONT)
@@ -95,6 +95,7 @@ async def test_a_cancelled_game_says_why_and_only_the_demo_has_buttons(network, 
 async def test_the_page_says_when_its_process_is_gone_and_a_restart_resumes_a_game_with_the_computer(network, browser):
     await network.serve("--grace", "100")
     ann = await browser.play("ann")
+    assert ann.link.startswith("http://127.0.0.1:")
     await ann.get_by_label("Computer's level").select_option("0")
     await button(ann, "Play the computer").click()
     await play(ann, 9, 13)

@@ -1,6 +1,7 @@
 """The web server as something other than its own page finds it."""
 
 import asyncio
+import sys
 from contextlib import AsyncExitStack
 from types import SimpleNamespace
 
@@ -54,6 +55,9 @@ async def test_only_the_token_at_this_host_from_this_origin_gets_in(site):
         with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
             await site.http.ws_connect(f"{site.url}socket", origin=origin)
     assert (await site.http.post(f"{site.guest_url}guest", json={"nick": "eve"})).status == 403
+    if sys.platform == "linux":  # Where all of 127/8 is loopback, and so can stand in for a guest's phone.
+        async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(local_addr=("127.0.0.2", 0))) as phone:
+            assert (await status(site.guest_url, phone), await status(site.url, phone)) == (200, 403)
 
 
 async def test_a_bad_request_is_answered_with_the_cause_and_costs_only_its_own_tab(site):
