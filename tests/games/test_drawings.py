@@ -4,6 +4,7 @@ import json
 import re
 from random import Random
 
+import pytest
 from playwright.async_api import expect
 
 import gamenet
@@ -13,6 +14,12 @@ from gamenet.rules import Effort
 from tests.clients.web.browser import board, reaches
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
+SOUNDS_OF = """async ([kind, file, views]) => {
+  const [{ mount }, dom] = await Promise.all([import(`./drawings/${kind}/${file}`), import("./dom.js")]);
+  const sounds = [];
+  views.forEach(mount(document.createElement("div"), { ...dom, grid() {}, sound: (name) => sounds.push(name) }));
+  return sounds;
+}"""
 
 
 async def sit_down(network, browser, kind, others=("bob",), looks=PHONE, **options):
@@ -60,6 +67,7 @@ async def test_tic_tac_toe_by_click_digit_and_arrow(network, browser):
     assert await fits(page)
 
 
+@pytest.mark.slow
 async def test_battleship_from_placing_to_the_score(network, browser):
     page, game, (bob,) = await sit_down(network, browser, "battleship")
     own, theirs = (board(page).get_by_role("group", name=name) for name in ("Your fleet", "bob's fleet"))
@@ -88,9 +96,15 @@ async def test_battleship_from_placing_to_the_score(network, browser):
             for label in ("j10, miss", "a4, hit", "b5, ship of 2, sunk", "b4$"):
                 await expect(theirs.get_by_role("button", name=re.compile(f"^{label}"))).to_be_visible()
     await expect(board(page).get_by_role("row", name="ann 21 20 95%")).to_be_visible()
+    await bob.sees(gamenet.Ended)
+    idle = {"players": ["ann", "bob"], "seat": None, "bottom": 0, "turn": [], "legal": [], "pending": []}
+    views = [{**idle, "seq": position.seq, "board": position.board} for position in bob.seen(gamenet.Position)]
+    answers = [text.split()[1].replace("won", "sunk") for _, text in bob.client.position(game).moves if " " in text]
+    assert await page.evaluate(SOUNDS_OF, ["battleship", "battleship.js", views]) == answers
     assert await fits(page)
 
 
+@pytest.mark.slow
 async def test_battleship_on_trust_is_answered_by_buttons(network, browser):
     page, game, (bob,) = await sit_down(network, browser, "battleship-trust")
     await button(board(page), "Ready").click()

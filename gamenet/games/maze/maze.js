@@ -21,8 +21,8 @@ export const styles = `${pictureStyles}
     border: 0; border-radius: 12%; background: none; box-shadow: none; grid-area: var(--row) / var(--column); }
   .maze button[aria-disabled="true"] { cursor: default; }
   .maze .tile[aria-disabled="false"], .maze .tile.chosen { box-shadow: inset 0 0 0 calc(var(--tile) / 22) #ffe36e; }
-  .maze .tile.empty[aria-disabled="false"]::after { content: ""; width: 20%; aspect-ratio: 1; border-radius: 50%;
-    background: var(--ink); }
+  .maze .tile.empty[aria-disabled="false"]::after { content: ""; width: calc(var(--tile) / 5); aspect-ratio: 1;
+    border-radius: 50%; background: var(--ink); }
   .maze .tile[aria-disabled="false"]:hover, .maze .tile.chosen { background: var(--last); }
   .arrow svg { width: calc(0.8 * var(--gutter)); fill: var(--accent); stroke: var(--accent); stroke-linejoin: round; }
   .arrow[aria-disabled="true"] svg { fill: none; stroke: var(--muted); opacity: 0.55; }
@@ -34,7 +34,8 @@ export const styles = `${pictureStyles}
   .buttons { display: flex; flex-wrap: wrap; gap: 6px; }
   .buttons button { padding-inline: 10px; }
   .buttons button[aria-disabled="true"] { opacity: 0.5; cursor: default; }
-  .hint { min-height: 2lh; margin: 0 0 4px; color: var(--muted); font-size: 14px; }
+  .hint { display: flex; align-items: center; min-height: 2lh; margin: 0 0 4px;
+    color: var(--muted); font-size: 14px; }
   .seats { display: flex; flex-wrap: wrap; gap: 4px 6px; margin: 10px 0 0; padding: 0;
     list-style: none; font-size: 14px; }
   .seats li { display: flex; align-items: center; gap: 5px; padding: 2px 9px 2px 3px; border: 2px solid transparent;

@@ -114,7 +114,8 @@ export function picture(page) {
         animate(shape, { transform: [from, path[0]].map(translate) }, sliding);
       }
     }
-    if (you) element.append(star(you.target, seats.some((seat) => same(maze.positions[seat], you.target))));
+    const taken = seats.flatMap((seat) => [maze.positions[seat], players[seat].home]);
+    if (you) element.append(star(you.target, taken.some((place) => same(place, you.target))));
   }
 
   return { element, show };

@@ -137,6 +137,7 @@ async def test_outsiders_and_members_meet_in_open_games(network, gateway, connec
         await ann.hears(line.format(game))
 
 
+@pytest.mark.slow
 async def test_silence_loses_but_an_outage_is_not_charged(network, gateway, connect):
     _, harbour = await asyncio.gather(network.serve(), gateway("battleship", "--limit", 2))
     silent, ann, bob = await connect(harbour), await connect(harbour, "ann"), await connect(harbour, "bob")

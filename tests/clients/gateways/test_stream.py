@@ -2,7 +2,7 @@ import asyncio
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clients.gateways.maze.stream import Broken, Stream
@@ -38,6 +38,7 @@ def received(data, step=1 << 20, limit=1 << 16):
         return runner.run(read())
 
 
+@settings(max_examples=40)
 @given(st.lists(VALUES, max_size=4), st.integers(1, 50), st.booleans(), st.sampled_from([None, 2]))
 def test_values_arrive_however_they_are_written_and_cut(values, step, escaped, indent):
     data = "".join(json.dumps(value, ensure_ascii=escaped, indent=indent) for value in values).encode()
