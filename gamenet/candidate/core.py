@@ -287,7 +287,7 @@ class Candidate:
     def _greet(self, candidates: tuple[m.CandidateInfo, ...]) -> None:
         term = self.election.reigns
         proof = self._key.terms.seal(term) if term else None
-        self._greeting = m.Greeting(self.config.name, candidates, term, proof, self.election.vacant_for * 1000)
+        self._greeting = m.Greeting(self.config.name, candidates, term, proof)
         self._door.tell_all(self._greeting)
 
     def _begin_reign(self, term: Term) -> Authority:

@@ -54,7 +54,6 @@ class Election:
         self.leader: Peer | None = None
         self.cause = ""
         """Why the role last changed."""
-        self.vacant_for = 0.0
         self._vacancy: Vacancy | None = Vacancy("no authority answered", time.now, time.now + config.settle)
         self._line: tuple[int, ...] = ()
         self._leaving = False
@@ -158,7 +157,6 @@ class Election:
     def _open(self, number: int, cause: str) -> None:
         self.reigns = Term(number, self._incarnation)
         self.see(self.reigns)
-        self.vacant_for = self._time.now - self._vacancy.since if self._vacancy else 0.0
         self.leader = self._vacancy = None
         self.cause = cause
         self._line_up(self._peers.alive())

@@ -54,8 +54,6 @@ class Greeting(Message):
     term: Term | None = None
     """Its term, if it is the authority."""
     proof: bytes | None = None
-    election_ms: float = 0.0
-    """How long it had been without an authority when it opened that term."""
 
 
 class Fault(Message):
