@@ -1,0 +1,108 @@
+import asyncio
+import gc
+import json
+import random
+import sys
+import time
+from contextlib import AsyncExitStack
+from statistics import median
+
+import psutil
+import pytest
+
+from clients.demo.cast import Cast
+from clients.demo.ledger import Ledger
+from clients.demo.table import Table
+from gamenet.protocol import limits
+from tests.harness import PATIENCE
+
+KILLS, GAMES, PAIRS = 200, 50, 10
+FLAT_BYTES = 4_000_000
+
+
+class Nursery:
+    def __init__(self, process, folder):
+        self._process, self._folder = process, folder
+        self._addresses, self._disks, self.pids = {}, {}, {}
+
+    async def start(self, name, *, empty=False):
+        """On its old port."""
+        self._disks[name] = self._disks.get(name, 0) + empty
+        logged, listen = len(self._process.log), self._addresses.get(name, "127.0.0.1:0")
+        await self._ask(name, "--listen", listen, "--data", str(self._folder / f"{name}{self._disks[name]}"))
+        self._addresses[name] = (await self._process.logged(rf"{name} is listening on (\S+)", logged))[1]
+
+    async def kill(self, name):
+        await self._ask(name)
+
+    async def _ask(self, *line):
+        answers = len(self._process.lines)
+        self._process.type(json.dumps(line))
+        self.pids = json.loads((await self._process.until(lambda: self._process.lines[answers:]))[0])
+
+
+@pytest.fixture
+async def nursery(network):
+    process = await network.spawn(command=(sys.executable, "-m", "tests.faults.nursery"))
+    yield Nursery(process, network.folder)
+    process.process.stdin.close()
+    await process.exited()
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(1200)
+async def test_200_kills_under_50_games_lose_no_move_cancel_no_game_and_leave_memory_flat(
+    nursery, network, monkeypatch
+):
+    """Every third kill comes without waiting for games or standbys, and every twentieth takes all three servers."""
+    # Members keep so many finished games. With less room it is full early on, and what grows after that is a leak.
+    monkeypatch.setattr(limits, "FINISHED_GAMES", 5)
+    monkeypatch.setattr(limits, "OBSERVED_PER_MEMBER", GAMES + 10)
+    rng, ledger, me = random.Random(1), Ledger(print), psutil.Process()
+    members_rss, authority_rss, descriptors = [], [], []
+    for name in "ABC":
+        await nursery.start(name)
+    async with AsyncExitStack() as stack:
+        cast = Cast(network.home, stack, lambda: None)
+        observer = await cast.join("olga")
+        pairs = [(await cast.join(f"black{n}"), await cast.join(f"white{n}")) for n in range(PAIRS)]
+        tables = [Table(cast, ledger, pairs[number % PAIRS], observer) for number in range(GAMES)]
+        playing = [cast.run(table.keep_playing(rng.uniform(0.3, 1.5))) for table in tables]
+
+        for kill in range(1, KILLS + 1):
+            async with asyncio.timeout(PATIENCE):
+                if kill % 3:
+                    await cast.until(lambda: len(observer.candidates) == 3)
+                    now = time.perf_counter()
+                    await asyncio.gather(*(table.next_move(made_after=now) for table in tables))
+                victim = await cast.until(lambda: observer.authority)
+                term = observer.term
+                authority_rss.append(psutil.Process(nursery.pids[victim]).memory_info().rss)
+                victims = [victim, *sorted(set("ABC") - {victim})] if kill % 20 == 0 else [victim]
+                for name in victims:
+                    await nursery.kill(name)
+                for name in victims:
+                    await nursery.start(name, empty=rng.random() < 0.3)
+                await cast.until(lambda term=term: observer.term > term)
+            if kill % 10 == 0:
+                gc.collect()
+                members_rss.append(me.memory_info().rss)
+                descriptors.append(me.num_fds())
+
+        for table in tables:
+            table.close()
+        async with asyncio.timeout(PATIENCE):
+            await asyncio.gather(*playing)
+
+    print(f"{KILLS} kills, term {observer.term}: {ledger.lost} of {ledger.confirmed} confirmed moves lost")
+    assert ledger.broken == []
+    assert ledger.confirmed >= GAMES * (KILLS - KILLS // 3)
+    for what, figures, slack in [
+        ("the members' bytes", members_rss, FLAT_BYTES),
+        ("the authority's bytes", authority_rss, FLAT_BYTES),
+        ("the members' file descriptors", descriptors, PAIRS * 2),
+    ]:
+        quarter = len(figures) // 4
+        early, late = median(figures[quarter : 2 * quarter]), median(figures[-quarter:])
+        print(f"{what}: {early:,.0f} in the second quarter, {late:,.0f} in the last")
+        assert late < early + slack, what
