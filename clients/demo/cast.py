@@ -20,6 +20,7 @@ class Cast:
         self.home, self._stack, self._check = home, stack, check
         self._progress = asyncio.Event()
         self._failure: BaseException | None = None
+        self._nicks: set[str] = set()
         self.chat: deque[tuple[gamenet.Client, gamenet.Chat]] = deque(maxlen=100)
         """The latest lines, each with who heard it."""
 
@@ -32,6 +33,7 @@ class Cast:
 
     async def join(self, nick: str, tamper: Tamper | None = None) -> gamenet.Client:
         client = await self.connect(nick, tamper)
+        self._nicks.add(client.nick)
         self.run(self._listen(client))
         return client
 
@@ -60,6 +62,9 @@ class Cast:
         async for event in client:
             if isinstance(event, gamenet.Chat):
                 self.chat.append((client, event))
+            elif isinstance(event, gamenet.Challenged) and event.challenger not in self._nicks:
+                client.decline(event.game)
+                client.say("I am part of the demonstration, and busy. The computer will play you.", to=event.challenger)
             self.notify()
 
     def _ended(self, task: asyncio.Task[T]) -> None:

@@ -94,10 +94,10 @@ async def hand_over(stage: Stage, seconds: float | None) -> None:
         stage.say(f"Your seat is at {page.url}")
         stage.say("Kill, freeze and start the servers in its network panel. Ctrl-C ends the demo")
         web.open_browser(page.url)
-        opponent.say("You are Black. Make a move, then kill the authority in the network panel: our game will go on.")
+        opponent.say("Open our game and make a move. Then kill the authority in the network panel, and play on.")
         with suppress(TimeoutError, asyncio.CancelledError):
             async with asyncio.timeout(seconds):
-                await page.wait()
+                await stage.cast.until(stage.cast.run(page.wait()).done)
         if task := asyncio.current_task():
             task.uncancel()
     if not stage.servers.running():

@@ -46,10 +46,9 @@ class Servers:
             self._states[name] = "frozen"
 
     def check(self) -> None:
-        """Raise `gamenet.Error` if one has ended by itself."""
-        for name, state in self.states().items():
-            if state != self._states[name]:
-                self._states[name] = state
+        """Raise `gamenet.Error` if one has failed. One that the user has killed from outside is merely dead."""
+        for name, child in self._children.items():
+            if self._states[name] != "dead" and (child.poll() or 0) > 0:
                 *_, last = "it said nothing", *self._log(name).read_text(errors="replace").splitlines()
                 raise gamenet.Error(f"the demo's server {name} has stopped: {last}")
 

@@ -1,0 +1,154 @@
+import asyncio
+import re
+import signal
+from contextlib import suppress
+
+import psutil
+import pytest
+from playwright.async_api import expect
+
+from clients.demo.ledger import Ledger
+from tests.clients.web.browser import board, browser, reaches  # noqa: F401
+from tests.faults.club import patched
+from tests.harness import PATIENCE
+
+IN_A_TERMINAL = patched("""
+import sys, webbrowser
+sys.stdout.isatty = lambda: True
+webbrowser.open = lambda url: print("opened", url, flush=True)
+""")
+FORGETFUL_PLAYERS = patched("""
+from functools import partial
+import gamenet
+connect = gamenet.connect
+gamenet.connect = lambda nick, tamper=None, **options: connect(nick, tamper=tamper or "rollback", **options)
+""")
+
+
+@pytest.fixture
+async def demo(network, tmp_path):
+    """Starts the demo, and checks afterwards that it has left nothing behind and kept out of the user's home."""
+    folder = tmp_path / "temporary"
+    folder.mkdir()
+
+    async def start(*arguments, **spawning):
+        # Were this passed on, its servers would turn its own bots away.
+        environment = {"TMPDIR": str(folder), "GAMENET_PASSWORD": "the user's own"}
+        return await network.spawn("demo", *arguments, env=environment, **spawning)
+
+    yield start
+    assert [process.info for process in psutil.process_iter(["cmdline"]) if str(folder) in str(process.info)] == []
+    assert list(folder.iterdir()) == []
+    assert not network.home.exists()
+
+
+async def printed(process, pattern):
+    def found():
+        return next(filter(None, (re.search(pattern, line) for line in process.lines)), None)
+
+    return await process.until(found, patience=2.5 * PATIENCE)  # It may have five servers to start first.
+
+
+async def gone(processes):
+    def running(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() != psutil.STATUS_ZOMBIE
+
+    async with asyncio.timeout(PATIENCE):
+        while any(map(running, processes)):
+            await asyncio.sleep(0.02)  # They are not this process's children, so there is no event to wait on.
+
+
+async def test_without_a_terminal_it_tells_the_whole_story_and_ends(demo):
+    process = await demo("--seconds", "0")
+    await printed(process, "Confirmed moves lost")
+    assert (await process.exited(), process.log) == (0, [])
+    story = [
+        "<ann> Good luck",
+        r"SIGKILL to \w, the authority. \w took over: gap [\d.]+ ms",
+        r"SIGKILL to \w, the authority. \w took over: gap [\d.]+ ms",
+        "None is left",
+        "<bob> Every server is dead",
+        "D rebuilt the game",
+        "is cancelled: mallory handed in a forged view",
+        r"Confirmed moves lost: 0 of [1-9]\d+",
+        "Every promise was kept",
+    ]
+    assert re.search(".*".join(story), "\n".join(process.lines), re.DOTALL), process.lines
+
+
+async def test_it_exits_1_when_confirmed_moves_really_are_lost(demo):
+    """Both players hand in their first ticket, so the empty server has nothing better."""
+    process = await demo("--headless", "--seconds", "0", command=FORGETFUL_PLAYERS)
+    assert int((await printed(process, r"Confirmed moves lost: (\d+)"))[1]) > 0
+    assert await process.exited() == 1
+    assert re.match(r"Broken: the history of game \w+ lacks", process.lines[-1])
+
+
+@pytest.mark.parametrize(
+    ("history", "lost", "breaches"),
+    [("a b c", 0, 0), ("a b", 1, 1), ("a x c", 1, 2), ("b a c", 2, 2), ("a b c c", 0, 1), ("", 3, 1)],
+)
+def test_the_ledger_finds_a_move_that_is_missing_changed_misplaced_or_doubled(history, lost, breaches):
+    ledger = Ledger(print)
+    ledger.compare("k3x9", [(0, "a"), (1, "b"), (2, "c")], history.split())
+    assert (ledger.confirmed, ledger.lost, len(ledger.broken)) == (3, lost, breaches)
+
+
+@pytest.mark.parametrize("name", ["SIGINT", pytest.param("SIGTERM", marks=pytest.mark.slow), "SIGKILL"])
+async def test_no_process_outlives_it_not_even_a_frozen_one(demo, name):
+    process = await demo("--headless", "--seconds", "600")
+    await printed(process, "Good luck")
+    servers = psutil.Process(process.process.pid).children()
+    assert len(servers) == 3
+    servers[0].suspend()
+    process.signal(signal.Signals[name])
+    if name == "SIGKILL":
+        await gone(servers)
+    else:
+        assert await process.exited() == 130
+        assert process.log == ["gamenet: the demo was stopped, and its servers with it"]
+
+
+async def test_a_bad_duration_is_wrong_usage(demo):
+    process = await demo("--seconds", "nan")
+    assert await process.exited() == 2
+
+
+@pytest.mark.slow
+async def test_in_a_terminal_it_opens_a_page_with_a_seat_and_buttons_that_act_on_its_servers(demo, browser):  # noqa: F811
+    process = await demo(command=IN_A_TERMINAL)
+    page = await browser.open((await printed(process, r"opened (\S+)"))[1])
+    panel = page.get_by_role("region", name="Network")
+
+    async def press(label):
+        await panel.get_by_role("button", name=label, exact=True).click()
+
+    async def authority():
+        await expect(panel.locator("li.authority")).to_have_count(1)
+        return await panel.locator("li.authority .name").inner_text()
+
+    await expect(panel.locator("li.standby")).to_have_count(2)
+    await press(f"Freeze {(frozen := await authority())}")
+    await printed(process, f"SIGSTOP to {frozen}, the authority")
+    await press(f"Start {frozen}")
+    await expect(panel.locator("li.standby")).to_have_count(2)
+    await press("Cheat")
+    await printed(process, "is cancelled: mallory")
+    await expect(panel.locator("li.dead")).to_have_count(1)
+    await press(f"Kill {(killed := await authority())}")
+    await printed(process, rf"SIGKILL to {killed}, the authority. \w took over")
+    await press("Cheat")
+    await expect(page.get_by_text("start a second server first").first).to_be_visible()
+
+    await page.get_by_role("button", name="Challenge ann", exact=True).click()
+    await expect(page.get_by_role("log")).to_contain_text("I am part of the demonstration")
+    await page.get_by_role("link", name="v robin").first.click()
+    for square in (11, 15):
+        await board(page).locator(f"[data-square='{square}']").click()
+    await reaches(page, 2)
+    await press(f"Kill {await authority()}")
+    await expect(panel.locator("li.dead")).to_have_count(3)
+    await page.close()
+    process.signal(signal.SIGINT)
+    assert (await process.exited(), process.log, process.lines[-1]) == (0, [], "Every promise was kept.")
