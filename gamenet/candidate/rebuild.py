@@ -236,8 +236,9 @@ class Rebuilds:
         own = self._own_copy(rebuild, best)
         plays_on = self._plays_on(rebuild, best, own, unheard)
         patience = 0 if record.result else config.grace if plays_on or record.invited else config.adjourn
-        # Whoever has come back just in time is given time to answer, though not again and again.
-        due = max(since + patience, min(rebuild.asked_at + config.settle, since + patience + config.grace))
+        # Whoever has come back in time has the grace period to answer in, though not again and again.
+        due = since + patience
+        due = max(due, min(rebuild.asked_at, due) + (config.settle if record.result else config.grace))
         if self._wait(rebuild, due) or not self._witnesses.present(record.id, present):
             return
         if plays_on:

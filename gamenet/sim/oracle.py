@@ -148,7 +148,7 @@ class Oracle:
     def player_is_sent(self, server: Server, player: Player, message: m.Message, data: bytes) -> None:
         self.check_hidden(player, data, type(message).__name__)
         if isinstance(message, m.Ask) and server.reigns:
-            self._rulings.asked(server.reigns, player.key)
+            self._rulings.asked(server.reigns, player.key, message.game)
         if not (isinstance(message, m.Update) and message.ticket):
             return
         if message.turn:

@@ -35,7 +35,7 @@ class Rulings:
         self._origins: dict[tuple[str, Result], Origin] = {}
         self._began: dict[Term, float] = {}
         self._heard: dict[tuple[Term, bytes], float] = {}
-        self._asked: dict[tuple[Term, bytes], float] = {}
+        self._asked: dict[tuple[Term, bytes], dict[str, float]] = defaultdict(dict)
         self._absent_from: dict[tuple[Term, bytes], float] = {}
         self._followed_until: dict[tuple[Term, Player], float] = {}
         self._latest: dict[tuple[Term, str], tuple[float, Record]] = {}
@@ -48,9 +48,9 @@ class Rulings:
     def follows(self, player: Player, term: Term) -> None:
         self._followed_until[term, player] = self._timeline.now
 
-    def asked(self, term: Term, key: bytes) -> None:
+    def asked(self, term: Term, key: bytes, game: str) -> None:
         """A player who can send but cannot hear is cut off too, from the first question that does not reach it."""
-        self._asked.setdefault((term, key), self._timeline.now)
+        self._asked[term, key].setdefault(game, self._timeline.now)
 
     def heard(self, term: Term, key: bytes, message: m.Message) -> None:
         if isinstance(message, m.Leave):
@@ -58,8 +58,8 @@ class Rulings:
         elif isinstance(message, m.Package | m.Claims | m.Ping):
             self._note_silence(term, key)
             self._heard[term, key] = self._timeline.now
-            if not isinstance(message, m.Ping):
-                self._asked.pop((term, key), None)
+            for claim in () if isinstance(message, m.Ping) else message.claims:
+                self._asked[term, key].pop(claim.game, None)
 
     def sealed(self, server: Server, record: Record) -> None:
         term = server.reigns or NO_TERM
@@ -70,8 +70,8 @@ class Rulings:
             if (record.id, ruling.result) not in self._origins:
                 self._origins[record.id, ruling.result] = Origin(term, self._judge(term, record, ruling.result))
                 self._counts["ruling on a player's own copy"] += record.stamp != term
-        if record.stamp != term:
-            return
+        if record.stamp != term or (before and record.revision <= before[1].revision):
+            return  # A merge, or a ruling on an older copy.
         if before and len(record.unheard) > len(before[1].unheard):
             self._counts["ejected"] += 1
         if record.clock:
@@ -132,9 +132,9 @@ class Rulings:
 
     def _note_silence(self, term: Term, key: bytes) -> None:
         since = self._heard.get((term, key), self._began.get(term, self._timeline.now))
-        absent_from = min(since, self._asked.get((term, key), since)) + min(
-            self._config.grace, self._config.adjourn
-        ) / (1 + DRIFT)
+        absent_from = min([since, *self._asked[term, key].values()]) + min(self._config.grace, self._config.adjourn) / (
+            1 + DRIFT
+        )
         if self._timeline.now >= absent_from:
             self._absent_from.setdefault((term, key), absent_from)
 

@@ -167,7 +167,7 @@ def test_a_player_who_is_back_just_in_time_is_given_time_to_answer():
     bob.start()
     world.until(lambda: "bob" in a.core.status().players)
     world.network.cut([bob], [a], both_ways=False)
-    world.run(0.4)
+    world.run(1.5)
     world.network.heal()
     world.until(lambda: ann.seen(Ended))
     assert ann.seen(Ended, reason="played to the end")
