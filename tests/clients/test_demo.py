@@ -77,6 +77,7 @@ async def test_without_a_terminal_it_tells_the_whole_story_and_ends(demo):
     assert re.search(".*".join(story), "\n".join(process.lines), re.DOTALL), process.lines
 
 
+@pytest.mark.slow
 async def test_it_exits_1_when_confirmed_moves_really_are_lost(demo):
     """Both players hand in their first ticket, so the empty server has nothing better."""
     process = await demo("--headless", "--seconds", "0", command=FORGETFUL_PLAYERS)

@@ -48,6 +48,7 @@ async def relay():
     relay.cut()
 
 
+@pytest.mark.slow
 async def test_a_move_whose_answer_is_lost_is_played_once_whether_or_not_the_link_closes(relay, network):
     relay.target = (await network.serve("--advertise", relay.address)).address
     home = network.folder / "ann"  # Of her own, so that she knows no way round the relay.

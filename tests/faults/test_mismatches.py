@@ -46,6 +46,7 @@ async def test_a_later_client_is_told_to_upgrade_the_server(club, network, dial)
     await club.undisturbed()
 
 
+@pytest.mark.slow
 async def test_a_client_and_a_candidate_that_meet_a_later_server_are_told_once_to_upgrade(network):
     later = await network.serve(command=LATER)
     with pytest.raises(gamenet.Error, match="upgrade GameNet here"):

@@ -41,6 +41,7 @@ async def test_a_frozen_authority_returns_as_a_standby_and_nothing_that_it_does_
         assert not player.seen(gamenet.Ended | gamenet.Cancelled | gamenet.Rejected | gamenet.Exited)
 
 
+@pytest.mark.slow
 async def test_a_hung_event_loop_is_replaced_although_its_connections_stay_open(network):
     hung = await network.serve(*STEADY, command=HANGS_ON_SIGUSR1)
     standby = await network.serve(*STEADY)
@@ -53,6 +54,7 @@ async def test_a_hung_event_loop_is_replaced_although_its_connections_stay_open(
     assert history(bob, game) == ["11-15", "22-18", "15x22"]
 
 
+@pytest.mark.slow
 async def test_a_client_that_is_killed_and_restarted_at_once_keeps_its_seat_and_its_moves(network):
     """The last time, its journal is the only thing that has outlived the server and the client."""
     server = await network.serve()
@@ -146,6 +148,7 @@ async def test_an_outage_is_charged_to_no_clock_and_the_next_authority_calls_the
     assert (ended.winners, ended.reason, history(bob, game)) == (("ann",), "bob ran out of time", ["11-15"])
 
 
+@pytest.mark.slow
 async def test_a_join_an_accept_and_an_end_that_the_authority_dies_on_each_happen_once(network):
     """Each is sent to a frozen authority that is then killed, or sent just before the kill."""
     await network.serve_many(3)

@@ -114,6 +114,7 @@ def test_a_later_format_says_which_side_to_upgrade(path):
     assert refusal(path).endswith(f"has format {FORMAT + 1} and this client reads {FORMAT}: upgrade this client")
 
 
+@pytest.mark.slow
 async def test_a_client_explains_a_damaged_journal_and_the_remedy_gives_it_its_seat_back(network):
     await network.serve()
     ann = await network.join("ann")
