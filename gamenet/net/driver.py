@@ -3,7 +3,7 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from gamenet.net.sockets import Sockets
@@ -45,6 +45,7 @@ class Driver:
         self._draining = False
         self._bytes: dict[Link, Allowance] = {}
         self._serving: Link | None = None
+        self._unsent: list[tuple[Sequence[Link], bytes]] = []
 
     def start(self, core: Core) -> None:
         self._core = core
@@ -52,6 +53,7 @@ class Driver:
 
     def stop(self, linger_ms: int = 0) -> None:
         self._core = None
+        self._flush()
         if self._timer:
             self._timer.cancel()
         self.sockets.close(linger_ms)
@@ -62,7 +64,8 @@ class Driver:
             return function(now())
         finally:
             self._drain()
-            self.paused()
+            if self._serving is None:
+                self.paused()
 
     def send(self, link: Link, message: Message) -> None:
         """For what does not come from the core."""
@@ -89,10 +92,13 @@ class Driver:
         else:
             self._core.receive(link, message, now())
         self._serving = link
-        self._drain()
-        self._serving = None
+        try:
+            self._drain()
+        finally:
+            self._serving = None
 
     def paused(self) -> None:
+        self._flush()
         if self._core and (deadline := self._core.next_deadline()) < self._armed_for:
             if self._timer:
                 self._timer.cancel()
@@ -110,7 +116,7 @@ class Driver:
         allowance = self._bytes.setdefault(link, Allowance(limits.BYTE_RATE, limits.BYTE_BURST, now()))
         if allowance.take(now(), size):
             return True
-        self.sockets.send(link, encode(Fault(f"too much: {limits.BYTE_RATE:,} bytes a second at most")))
+        self._send(Send((link,), Fault(f"too much: {limits.BYTE_RATE:,} bytes a second at most")))
         if self._core:
             self._core.closed(link, now())
             self._drain()
@@ -120,7 +126,7 @@ class Driver:
         fault = Fault(str(error), fatal=isinstance(error, WrongVersion))
         if isinstance(link, Caller):
             if self._affords(link, LARGE):
-                self.sockets.send(link, encode(fault))
+                self._send(Send((link,), fault))
         elif self._core and link.key == self._network:
             self._core.receive(link, fault, now())
 
@@ -138,6 +144,7 @@ class Driver:
                     elif type(effect) is Dial:
                         self._dial(effect.endpoint)
                     elif type(effect) is HangUp:
+                        self._flush()
                         self.sockets.hang_up(effect.endpoint)
                     else:
                         self._perform(effect)
@@ -145,16 +152,23 @@ class Driver:
             self._draining = False
 
     def _send(self, send: Send) -> None:
-        data = encode(send.message)
-        for link in send.links:
-            # Or a stream of small requests could fill a queue that nobody reads with large answers.
-            if len(data) > LARGE and link == self._serving and not self._affords(link, len(data)):
-                continue
+        links, data = send.links, encode(send.message)
+        # Or a stream of small requests could fill a queue that nobody reads with large answers.
+        if len(data) > LARGE and (asker := self._serving) in links and asker and not self._affords(asker, len(data)):
+            links = [link for link in links if link != asker]
+        self._unsent.append((links, data))
+
+    def _flush(self) -> None:
+        """Waking ZeroMQ's thread costs more than a message does, so a batch's sends go together at its end."""
+        while self._unsent:
+            unsent, self._unsent = self._unsent, []
             # Never wait for a slow reader: give its link up, and it starts afresh when it is next heard from.
-            if not self.sockets.send(link, data) and self._core:
-                if isinstance(link, Endpoint):
-                    self._dial(link)
-                self._core.closed(link, now())
+            for link in self.sockets.send(unsent):
+                if self._core:
+                    if isinstance(link, Endpoint):
+                        self._dial(link)
+                    self.closed(link)
 
     def _dial(self, endpoint: Endpoint) -> None:
+        self._flush()
         self.sockets.dial(endpoint, -1 if endpoint.key == self._network else CHAT_BYTES)

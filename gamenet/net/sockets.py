@@ -7,7 +7,7 @@ until it is empty, and is read again after each send.
 import asyncio
 import struct
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from typing import Any, ClassVar, Protocol
 from weakref import WeakKeyDictionary
@@ -22,7 +22,8 @@ from gamenet.protocol.tickets import KeyPair
 
 # Plain ints: pyzmq's enums cost microseconds a call.
 NOBLOCK, MORE = int(zmq.NOBLOCK), int(zmq.SNDMORE | zmq.NOBLOCK)
-SEND = zmq.backend.Socket.send
+EVENTS, POLLIN = int(zmq.EVENTS), int(zmq.POLLIN)
+SEND, GET = zmq.backend.Socket.send, zmq.backend.Socket.get
 """Without pyzmq's wrapper, which costs as much again."""
 HANDSHAKE_FAILED = zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
 BATCH_SECONDS = 0.002
@@ -49,7 +50,7 @@ class Reader:
         self.recheck()
 
     def recheck(self) -> None:
-        if not self._due:
+        if not self._due and GET(self.socket, EVENTS) & POLLIN:
             self._due = True
             self._loop.call_soon(self.run)
 
@@ -63,8 +64,8 @@ class Reader:
         except zmq.Again:
             empty = True
         finally:
-            self._due = False
-            if not (empty or self._closed):
+            self._due = self._closed
+            if not empty:
                 self.recheck()
         self._then()
 
@@ -189,19 +190,26 @@ class Sockets:
         if watched := self._dialled.pop(endpoint, None):
             watched.close()
 
-    def send(self, link: Link, data: bytes) -> bool:
-        """False if the link is gone, or so far behind that it has to be given up."""
-        watched = self._router if type(link) is Caller else self._dialled.get(link)  # type: ignore[arg-type]
-        if watched is None:
-            return True
-        watched.reader.recheck()
-        try:
-            if type(link) is Caller:
-                SEND(watched.socket, link.id, MORE)
-            SEND(watched.socket, data, NOBLOCK)
-        except zmq.ZMQError:
-            return type(link) is not Caller and link not in self._open
-        return True
+    def send(self, messages: Iterable[tuple[Iterable[Link], bytes]]) -> Collection[Link]:
+        """Returns the links that are gone, or so far behind that they have to be given up."""
+        failed: dict[Link, None] = {}
+        used: set[Watched] = set()
+        for links, data in messages:
+            for link in links:
+                watched = self._router if type(link) is Caller else self._dialled.get(link)  # type: ignore[arg-type]
+                if watched is None or (failed and link in failed):
+                    continue
+                used.add(watched)
+                try:
+                    if type(link) is Caller:
+                        SEND(watched.socket, link.id, MORE)
+                    SEND(watched.socket, data, NOBLOCK)
+                except zmq.ZMQError:
+                    if type(link) is Caller or link in self._open:
+                        failed[link] = None
+        for watched in used:
+            watched.reader.recheck()
+        return failed
 
     def close(self, linger_ms: int = 0) -> None:
         for endpoint, watched in self._dialled.items():
