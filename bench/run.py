@@ -20,7 +20,7 @@ class Settings:
     """The games are shared among this many pairs of members."""
     members: int = 2000
     archived: int = 100_000
-    tightest: float = 0.02
+    tightest: float = 0.01
     steady_seconds: float = 600.0
 
 

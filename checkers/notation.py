@@ -157,6 +157,7 @@ def read_fen(text: str) -> Position:
     return Position(sides[BLACK], sides[WHITE], kings, WHITE if match[1] == "W" else BLACK)
 
 
+@lru_cache(maxsize=1)  # The server asks once for each seat.
 def write_fen(position: Position) -> str:
     """The canonical FEN: White first, ascending squares, no ranges."""
     black, white, kings, turn = position

@@ -8,7 +8,7 @@ from gamenet.candidate.players import PlayerPool
 from gamenet.candidate.reign import Reign
 from gamenet.protocol.codec import pack
 from gamenet.protocol.links import Link
-from gamenet.protocol.messages import Audience, Message, Setup, Update
+from gamenet.protocol.messages import Audience, Setup, Update
 from gamenet.protocol.records import Move, Record
 from gamenet.rules import Board
 
@@ -19,8 +19,8 @@ Showing = list[tuple[Sequence[Link], Update]]
 class Audiences:
     def __init__(self, reign: Reign, players: PlayerPool) -> None:
         self._reign, self._players = reign, players
-        self._observers: dict[str, dict[bytes, bool]] = {}  # With whether each is counted.
-        self._observed: dict[bytes, dict[str, None]] = {}
+        self._observers: dict[str, dict[bytes, Link]] = {}
+        self._observed: dict[bytes, dict[str, bool]] = {}  # With whether it is counted.
         self._recount: dict[str, Record] = {}
         self._count_at = math.inf
 
@@ -30,9 +30,10 @@ class Audiences:
     def observed_by(self, key: bytes) -> Collection[str]:
         return self._observed.get(key, ())
 
-    def add(self, game: str, key: bytes, *, counted: bool) -> None:
-        self._observers.setdefault(game, {})[key] = counted
-        self._observed.setdefault(key, {})[game] = None
+    def add(self, game: str, link: Link, *, counted: bool) -> None:
+        """Until that link is detached."""
+        self._observers.setdefault(game, {})[link.key] = link
+        self._observed.setdefault(link.key, {})[game] = counted
 
     def remove(self, game: str, key: bytes) -> None:
         if key in self.observers(game):
@@ -46,21 +47,25 @@ class Audiences:
         for key in list(self.observers(game)):
             self.remove(game, key)
 
-    def everyone(self, record: Record) -> list[bytes]:
-        return list(dict.fromkeys((*(seat.key for seat in record.seats), *self.observers(record.id))))
-
     def prepare(
-        self, game: Game, ticket: bytes, keys: Collection[bytes], moves: tuple[Move, ...] | None, elapsed_ms: int = 0
+        self,
+        game: Game,
+        ticket: bytes,
+        keys: Collection[bytes] | None,
+        moves: tuple[Move, ...] | None,
+        elapsed_ms: int = 0,
     ) -> Showing:
-        """One update for each distinct view, with the given new moves, or else the whole game. The rules may raise."""
+        """One update for each distinct view among these members, or all. The rules may raise.
+
+        It has the given new moves, or else the whole game.
+        """
         record = game.record
         seated: list[tuple[Board, list[Link]]] = []
-        observers: list[Link] = []
-        for key in keys:
-            if (link := self._players.link(key)) is None:
-                continue
-            if (seat := record.seat_of(key)) is None:
-                observers.append(link)
+        watching = self._observers.get(record.id, {})
+        observers = watching.copy() if keys is None else {key: watching[key] for key in keys if key in watching}
+        for seat, (key, _) in enumerate(record.seats):
+            observers.pop(key, None)
+            if (keys is not None and key not in keys) or (link := self._players.link(key)) is None:
                 continue
             board = game.board(seat)
             for other, links in seated:
@@ -91,15 +96,12 @@ class Audiences:
 
         showing: Showing = [(links, update(board, ticket)) for board, links in seated]
         if observers:
-            showing.append((observers, update(game.board(None), None)))
+            showing.append((list(observers.values()), update(game.board(None), None)))
         return showing
 
     def show(self, showing: Showing) -> None:
         for links, update in showing:
             self._reign.effects.send_all(links, update)
-
-    def tell(self, record: Record, message: Message) -> None:
-        self._players.send(self.everyone(record), message)
 
     def recount(self, record: Record) -> None:
         self._recount[record.id] = record
@@ -111,7 +113,9 @@ class Audiences:
     def tick(self) -> None:
         if self._reign.time.now >= self._count_at:
             for game, record in self._recount.items():
-                self.tell(record, Audience(game, sum(self._observers.get(game, {}).values())))
+                count = sum(self._observed[key][game] for key in self.observers(game))
+                everyone = dict.fromkeys((*(seat.key for seat in record.seats), *self.observers(game)))
+                self._players.send(everyone, Audience(game, count))
             self._recount, self._count_at = {}, math.inf
 
 

@@ -50,7 +50,7 @@ class Authority:
             m.Name: self._on_name,
             m.Observe: self._on_observe,
             m.Open: self._open_games.open,
-            m.Ping: self._on_ping,
+            m.Ping: players.pinged,
             m.Pong: self._on_pong,
             m.TournamentCopy: tournaments.hand_in,
             m.Unobserve: self._on_unobserve,
@@ -167,7 +167,8 @@ class Authority:
             reason = f"you may observe {limits.OBSERVED_PER_MEMBER} games at once at most"
             self.players.send([player.key], m.Gone(game, reason))
             return
-        self._audiences.add(game, player.key, counted=not observe.quiet)
+        assert player.link
+        self._audiences.add(game, player.link, counted=not observe.quiet)
         if self._games.record(game):
             self._games.show(game, player.key)
         else:
@@ -183,9 +184,6 @@ class Authority:
         if player.link:
             self.reign.holdings.store()  # So that the answer counts the game that has just ended.
             self.reign.effects.append(Consult(player.link, query))
-
-    def _on_ping(self, player: Player, ping: m.Ping) -> None:
-        self.players.send([player.key], m.Pong(ping.token))
 
     def _on_pong(self, player: Player, pong: m.Pong) -> None:
         player.confirmed = min(pong.token, self.reign.time.now)

@@ -26,7 +26,7 @@ from gamenet.protocol.tournaments import TournamentRecord
 
 TAKEOVERS_KEPT = 20
 SWEEP_EVERY = 3600.0
-SLACK_EACH, LONGEST_SLACK = 0.001, 1.5
+SLACK_EACH, LONGEST_SLACK = 0.002, 1.5
 
 
 class Candidate:
@@ -96,7 +96,9 @@ class Candidate:
 
     def receive(self, sender: Link, message: m.Message, now: float) -> None:
         self._advance(now)
-        if sender.key == self._key.curve.public:
+        if type(message) is m.Beat and self.election.settled and self._peers.repeats(sender, message):
+            self.election.touched()
+        elif sender.key == self._key.curve.public:
             self._from_candidate(sender, message)
             self._take_role()
         elif isinstance(sender, Caller):
@@ -276,13 +278,13 @@ class Candidate:
         self._holdings.feed([next(iter(peer.links)) for peer in fed], self.config.timeout + self._slack())
 
     def _slack(self) -> float:
-        """A busy machine or a large rebuild may starve the heartbeats, and a failover would only add to the work."""
-        work = 0
+        """A busy machine, a crowd or a rebuild may starve the heartbeats, and a failover would only add to the work."""
+        work = self._door.rush
         if self._authority is None or self._takeover:
-            work = len(self._door) + max(
+            work += len(self._door) + max(
                 len(self._holdings.live), len(self._authority.rebuilds) if self._authority else 0
             )
-        return min(LONGEST_SLACK, SLACK_EACH * work + 2 * self._time.stall)
+        return min(LONGEST_SLACK, max(0.0, SLACK_EACH * work + 2 * self._time.stall - self.config.timeout))
 
     def _greet(self, candidates: tuple[m.CandidateInfo, ...]) -> None:
         term = self.election.reigns

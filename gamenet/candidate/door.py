@@ -5,7 +5,7 @@ import hmac
 from gamenet.candidate.config import Config
 from gamenet.candidate.steady import SteadyTime
 from gamenet.protocol import limits
-from gamenet.protocol.bounded import Allowance
+from gamenet.protocol.bounded import Allowance, Fading
 from gamenet.protocol.links import Caller, Effects
 from gamenet.protocol.messages import Claims, Fault, Heard, Hello, Message, Package, Query, Relay, StatusRequest
 
@@ -14,6 +14,7 @@ class Door:
     def __init__(self, config: Config, time: SteadyTime, effects: Effects) -> None:
         self._config, self._time, self._effects = config, time, effects
         self._admitted: dict[Caller, Allowance] = {}
+        self._rush = Fading()
         self._refused: set[Caller] = set()
         self._by_key: dict[bytes, Caller] = {}
 
@@ -23,6 +24,11 @@ class Door:
     def __len__(self) -> int:
         return len(self._admitted)
 
+    @property
+    def rush(self) -> float:
+        """About how many have come in lately."""
+        return self._rush.at(self._time.now)
+
     def admit(self, caller: Caller, hello: Hello) -> bool:
         password = self._config.password
         wrong = password and not hmac.compare_digest(password.encode(), (hello.password or "").encode())
@@ -31,7 +37,9 @@ class Door:
             problem = "wrong password" if hello.password else "this network needs a password"
             self._effects.send(caller, Fault(f"{problem}: give it with --password or GAMENET_PASSWORD", fatal=True))
             return False
-        self._admitted.setdefault(caller, Allowance(self._config.rate, limits.MESSAGE_BURST, self._time.now))
+        if caller not in self._admitted:
+            self._admitted[caller] = Allowance(self._config.rate, limits.MESSAGE_BURST, self._time.now)
+            self._rush.set(self.rush + 1, self._time.now)
         self._by_key[caller.key] = caller
         return True
 

@@ -62,6 +62,10 @@ class Election:
         self._beat_at = self._contact = self._wary_until = time.now
         self._review_at = math.inf
 
+    @property
+    def settled(self) -> bool:
+        return self._vacancy is None
+
     def see(self, term: Term) -> None:
         self.highest = max(self.highest, term)
 

@@ -163,7 +163,7 @@ class GamePool:
         record = game.record
         ticket = self._reign.key.ticket(record)
         new_moves: tuple[Move, ...] | None = game.moves[before.record.seq :] if before else None
-        self._audiences.show(self._audiences.prepare(game, ticket, self._audiences.everyone(record), new_moves))
+        self._audiences.show(self._audiences.prepare(game, ticket, None, new_moves))
         self._reign.holdings.keep(Copy(record, ticket, game.moves))
         if record.result:
             self._drop(record)

@@ -13,6 +13,8 @@ from gamenet.protocol.messages import LobbyChanges, Message
 LISTS_PER_BATCH = 50
 LONGEST_HOLD = 2.0
 ENDINGS_KEPT = 256
+PAGE_BYTES = 6_000
+"""Small, because ZeroMQ holds an encrypted page for each member."""
 
 
 class LobbyFeed:
@@ -60,11 +62,11 @@ class LobbyFeed:
     def flush(self) -> None:
         effects = self._reign.effects
         if self._changes and self._readers:
-            for page in pages(self._changes, _size):
+            for page in pages(self._changes, _size, PAGE_BYTES):
                 effects.send_all(list(self._readers), LobbyChanges(page))
         self._changes = []
         if batch := list(islice(self._newcomers, LISTS_PER_BATCH)):
-            *first, last = pages(self._whole_list(), _size)
+            *first, last = pages(self._whole_list(), _size, PAGE_BYTES)
             for page in first:
                 effects.send_all(batch, LobbyChanges(page, "more"))
             effects.send_all(batch, LobbyChanges(last, "last"))

@@ -73,13 +73,17 @@ class Peers:
         if peer is None or self._open.get(link) is not peer:
             self.closed(link)  # Whoever was there before has been restarted.
             peer = self._open[link] = self._peers.setdefault(beat.incarnation, Peer(beat, now))
-        peer.heard = peer.links[link] = now
-        if isinstance(link, Endpoint):
-            self._dialled[link] = now
-        if beat.count > peer.beat.count:  # The two links can overtake each other.
-            peer.beat = beat
+        self._note(peer, link, beat)
         for address in (*beat.addresses, *beat.others):
             self.learn(address)
+
+    def repeats(self, link: Link, beat: Beat) -> bool:
+        """Whether a beat says nothing new, as nearly all do. If so it has been heard."""
+        peer, now = self._open.get(link), self._time.now
+        if peer is None or now >= self.silent_at(peer) or vars(beat) | {"count": 0} != vars(peer.beat) | {"count": 0}:
+            return False
+        self._note(peer, link, beat)
+        return True
 
     def touched(self, link: Link) -> None:
         """Any message shows life, and a heartbeat may be queued behind many."""
@@ -95,6 +99,13 @@ class Peers:
                     self._dial(link)
             elif peer and peer.links[link] < since:
                 self.closed(link)
+
+    def _note(self, peer: Peer, link: Link, beat: Beat) -> None:
+        peer.heard = peer.links[link] = self._time.now
+        if isinstance(link, Endpoint):
+            self._dialled[link] = self._time.now
+        if beat.count > peer.beat.count:  # The two links can overtake each other.
+            peer.beat = beat
 
     def _dial(self, endpoint: Endpoint) -> None:
         self.closed(endpoint)

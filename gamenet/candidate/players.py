@@ -15,6 +15,8 @@ from gamenet.protocol.records import NO_TERM, Seat, Term
 from gamenet.protocol.tickets import Badge, NewerFormat
 
 MISSED_PULSES = 4
+PULSES_A_SECOND = 80
+"""Of all members together, however many there are."""
 
 
 @dataclass(eq=False)
@@ -89,8 +91,7 @@ class PlayerPool:
             self._feed.unsubscribe(player.link)
         player.link, player.started, player.heard = link, package.started, self._reign.time.now
         player.chat = f"{link.host}:{package.chat_port}" if package.chat_port else None
-        # However many members there are, their pulses together stay near 400 a second.
-        player.pulse = max(1.0, len(self._players) / 400)
+        player.pulse = self._pulse()
         self._timers.set(player.key, self._deadline(player))
         config = self._reign.config
         self._reign.effects.send(link, Attached(player.pulse, config.grace, config.rate))
@@ -99,6 +100,11 @@ class PlayerPool:
             self._restore(player, badge)
         self._announce(player)
         return player
+
+    def pinged(self, player: Player, ping: Ping) -> None:
+        # Never a quicker pulse: this answer may not arrive.
+        player.pulse = max(player.pulse, self._pulse())
+        self.send([player.key], Pong(ping.token, player.pulse))
 
     def name(self, player: Player, wanted: str) -> None:
         if player.nick is None:
@@ -136,6 +142,9 @@ class PlayerPool:
             else:
                 self._timers.set(key, self._deadline(player))
 
+    def _pulse(self) -> float:
+        return max(1.0, len(self._players) / PULSES_A_SECOND)
+
     def _deadline(self, player: Player) -> float:
         return player.heard + (MISSED_PULSES * player.pulse if player.link else self._reign.config.grace)
 
@@ -170,7 +179,7 @@ class PlayerPool:
         self._nicks[nick.casefold()] = player
 
     def _announce(self, player: Player) -> None:
-        presence = Presence(player.key, player.nick, player.link is None, player.chat)
+        presence = Presence(player.key, player.nick, player.link is None, player.nick and player.chat)
         if presence != self._feed.lobby.players.get(player.key):
             self._feed.announce(presence)
         if player.nick and player.link:

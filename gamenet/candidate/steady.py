@@ -1,4 +1,4 @@
-STALLS_FADE_IN = 10.0
+from gamenet.protocol.bounded import Fading
 
 
 class SteadyTime:
@@ -11,13 +11,14 @@ class SteadyTime:
     def __init__(self, start: float, longest_gap: float) -> None:
         self.now = self.real = start
         self._longest_gap = longest_gap
-        self._lost = self._stall = self._stalled_at = 0.0
+        self._lost = 0.0
+        self._stall = Fading()
 
     def advance(self, real: float) -> None:
         gap = real - self.real
         if gap > self._longest_gap:
             self._lost += gap - self._longest_gap
-            self._stall, self._stalled_at = max(gap, self.stall), real
+            self._stall.set(max(gap, self.stall), real)
         self.real = real
         self.now = real - self._lost
 
@@ -28,7 +29,7 @@ class SteadyTime:
     @property
     def stall(self) -> float:
         """The longest such gap of late."""
-        return self._stall * max(0.0, 1 - (self.real - self._stalled_at) / STALLS_FADE_IN)
+        return self._stall.at(self.real)
 
     @property
     def unix_ms(self) -> int:

@@ -184,6 +184,7 @@ class Member:
             self.following.send(m.Leave())
 
     def _on_pong(self, pong: m.Pong, now: float) -> None:
+        self.following.pulse = pong.pulse or self.following.pulse
         self.games.authority_lived_until(pong.token)
         self.tournaments.authority_lived_until(pong.token)
 

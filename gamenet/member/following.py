@@ -45,7 +45,7 @@ class Following:
         """When the latest failover began."""
         self._lines: dict[Endpoint, Line] = {}
         self._served = self._failing_over = False
-        self._pulse = 1.0
+        self.pulse = 1.0
         self._followed_at = self._next_at = 0.0
 
     @property
@@ -129,7 +129,7 @@ class Following:
 
     def confirmed(self, attached: Attached, now: float) -> None:
         self.attached = self._served = True
-        self._pulse, self._next_at = attached.pulse, now + attached.pulse
+        self.pulse, self._next_at = attached.pulse, now + attached.pulse
         if self.link:
             self._lines[self.link].asked_at = math.inf
         if self._failing_over and self.lost_at is not None and self.greeting:
@@ -152,10 +152,10 @@ class Following:
         if now < self.next_deadline():
             return
         for link, line in list(self._lines.items()):
-            if now >= line.asked_at + PATIENCE * self._pulse:
+            if now >= line.asked_at + PATIENCE * self.pulse:
                 self._effects.append(Dial(link))
                 self.closed(link, now)
-        self._next_at = now + (self._pulse if self.attached else SEEK_EVERY)
+        self._next_at = now + (self.pulse if self.attached else SEEK_EVERY)
         if self.link and self.attached:
             self._ask(self.link, Ping(now), now)
         elif self.link is None:

@@ -94,7 +94,7 @@ class Settings(BaseSettings):
     lan: Annotated[bool, BeforeValidator(_word)] = False
     data: File | None = None
     password: SecretStr | None = None
-    timeout: Annotated[float, Field(ge=0.02, le=60)] = Config.timeout
+    timeout: Annotated[float, Field(ge=0.01, le=60)] = Config.timeout
     grace: Seconds = Config.grace
     adjourn: Seconds = Config.adjourn
     on_dispute: Annotated[Literal["cancel", "forfeit"], BeforeValidator(_word)] = "cancel"

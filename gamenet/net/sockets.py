@@ -23,12 +23,16 @@ from gamenet.protocol.tickets import KeyPair
 # Plain ints: pyzmq's enums cost microseconds a call.
 NOBLOCK, MORE = int(zmq.NOBLOCK), int(zmq.SNDMORE | zmq.NOBLOCK)
 EVENTS, POLLIN = int(zmq.EVENTS), int(zmq.POLLIN)
-SEND, GET = zmq.backend.Socket.send, zmq.backend.Socket.get
-"""Without pyzmq's wrapper, which costs as much again."""
+SEND: Callable[..., object] = zmq.backend.Socket.send
+GET: Callable[..., Any] = zmq.backend.Socket.get
+"""Both without pyzmq's wrappers, which cost as much again."""
 HANDSHAKE_FAILED = zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL | zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL
 BATCH_SECONDS = 0.002
 """Timers, and so heartbeats, get their turn this often however much there is to read."""
 QUEUE_OUT, QUEUE_IN = 4000, 64
+SHARED_ABOVE = 2048
+MEMBERS_THREAD, CANDIDATES_THREAD = 1, 2
+"""ZeroMQ's I/O threads, as affinities. Heartbeats must not queue behind a long list for thousands of members."""
 
 
 class Receiver(Protocol):
@@ -81,7 +85,7 @@ class Hub:
     _hubs: ClassVar["WeakKeyDictionary[asyncio.AbstractEventLoop, Hub]"] = WeakKeyDictionary()
 
     def __init__(self) -> None:
-        self.context: zmq.Context[zmq.Socket[bytes]] = zmq.Context()
+        self.context: zmq.Context[zmq.Socket[bytes]] = zmq.Context(io_threads=2)
         self.context.set(zmq.MAX_SOCKETS, min(65535, int(self.context.get(zmq.SOCKET_LIMIT))))
         self._users = 0
         zap = self.context.socket(zmq.REP)
@@ -169,6 +173,8 @@ class Sockets:
     def dial(self, endpoint: Endpoint, largest: int = -1) -> None:
         self.hang_up(endpoint)
         socket = self._socket(zmq.DEALER, endpoint.address, largest)
+        if endpoint.key == self._keys.public:
+            socket.setsockopt(zmq.AFFINITY, CANDIDATES_THREAD)
         socket.setsockopt(zmq.CURVE_SERVERKEY, endpoint.key)
         socket.setsockopt(zmq.CURVE_PUBLICKEY, self._keys.public)
         socket.setsockopt(zmq.IMMEDIATE, 1)  # Or what was meant for a dead server reaches the next one on its port.
@@ -195,6 +201,8 @@ class Sockets:
         failed: dict[Link, None] = {}
         used: set[Watched] = set()
         for links, data in messages:
+            # A long list that goes to thousands is held once, however slowly they read.
+            frame = zmq.Frame(data, copy=True) if len(data) > SHARED_ABOVE else data
             for link in links:
                 watched = self._router if type(link) is Caller else self._dialled.get(link)  # type: ignore[arg-type]
                 if watched is None or (failed and link in failed):
@@ -203,7 +211,7 @@ class Sockets:
                 try:
                     if type(link) is Caller:
                         SEND(watched.socket, link.id, MORE)
-                    SEND(watched.socket, data, NOBLOCK)
+                    SEND(watched.socket, frame, NOBLOCK, frame is data)
                 except zmq.ZMQError:
                     if type(link) is Caller or link in self._open:
                         failed[link] = None
@@ -222,6 +230,7 @@ class Sockets:
     def _socket(self, kind: int, address: str, largest: int) -> zmq.Socket[bytes]:
         socket = self._hub.context.socket(kind)
         socket.setsockopt(zmq.LINGER, 0)
+        socket.setsockopt(zmq.AFFINITY, MEMBERS_THREAD)
         socket.setsockopt(zmq.IPV6, address.startswith("["))
         socket.setsockopt(zmq.CURVE_SECRETKEY, self._keys.secret)
         socket.setsockopt(zmq.MAXMSGSIZE, largest)

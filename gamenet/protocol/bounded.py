@@ -56,6 +56,21 @@ class Timers(Generic[Id]):
                 yield key
 
 
+class Fading:
+    """An amount that halves every few seconds."""
+
+    HALF_LIFE = 3.0
+
+    def __init__(self) -> None:
+        self._amount = self._as_of = 0.0
+
+    def at(self, now: float) -> float:
+        return self._amount * math.exp2((self._as_of - now) / self.HALF_LIFE)
+
+    def set(self, amount: float, now: float) -> None:
+        self._amount, self._as_of = amount, now
+
+
 class Allowance:
     """A token bucket. A rate of 0 allows everything."""
 

@@ -93,13 +93,13 @@ def _unpack_counting(data: bytes) -> Any:
     return _unpack(data, counted)
 
 
-def pages(items: Iterable[T], size: Callable[[T], int]) -> Iterator[tuple[T, ...]]:
+def pages(items: Iterable[T], size: Callable[[T], int], most: int = limits.PAGE_BYTES) -> Iterator[tuple[T, ...]]:
     """Cut a list into pages that each fit a message. There is always at least one."""
     page: list[T] = []
     total = 0
     for item in items:
         weight = size(item)
-        if page and total + weight > limits.PAGE_BYTES:
+        if page and total + weight > most:
             yield tuple(page)
             page, total = [], 0
         page.append(item)

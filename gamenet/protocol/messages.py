@@ -69,6 +69,8 @@ class Ping(Message):
 
 class Pong(Message):
     token: float = 0.0
+    pulse: float | None = None
+    """From the authority: how often the member must be heard from now on."""
 
 
 class StatusRequest(Message):

@@ -124,14 +124,14 @@ def test_a_hand_over_needs_no_timeout():
 
 def test_a_successor_with_much_to_rebuild_may_be_silent_for_longer_until_it_has_done():
     world, (a, b, _), (ann, bob), _ = stage("ABC")
-    for _ in range(150):
+    for _ in range(180):
         world.start_game(ann, bob)
     a.crash()
     for failovers in (1, 2):
         world.until(lambda: b.reigns)
         world.run(0.06)
         b.pause()
-        world.run(0.32)
+        world.run(0.29)
         b.resume()
         world.run(11)
         assert world.oracle.counts["failover"] == failovers
@@ -139,7 +139,7 @@ def test_a_successor_with_much_to_rebuild_may_be_silent_for_longer_until_it_has_
 
 def test_an_authority_that_has_just_stalled_may_stall_for_longer():
     world, (a, _), _, _ = stage()
-    for seconds in (0.15, 0.35, 0.7):
+    for seconds in (0.19, 0.28, 0.42):
         a.pause()
         world.run(seconds)
         a.resume()
