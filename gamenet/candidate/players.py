@@ -15,7 +15,7 @@ from gamenet.protocol.records import NO_TERM, Seat, Term
 from gamenet.protocol.tickets import Badge, NewerFormat
 
 MISSED_PULSES = 4
-PULSES_A_SECOND = 80
+PULSES_A_SECOND = 50
 """Of all members together, however many there are."""
 
 
