@@ -111,11 +111,12 @@ class Commands:
 
     def observe(self, game: str, *, quiet: bool) -> None:
         listing, observing = self._roster.listing(game), self._games.observing
-        if not 0 < len(game) <= 64 or (listing and listing.open):
+        if not 0 < len(game) <= 64:
             raise Refused(f"no game {game[:40]} has started")
         if game not in observing and len(observing) >= limits.OBSERVED_PER_MEMBER:
             raise Refused(f"you may observe {limits.OBSERVED_PER_MEMBER} games at once at most")
-        observing[game] = m.Observe(game, quiet, known=listing is not None or game in self._games.live)
+        # Our list may lag: whether a game that it has as open has started is for the authority to say.
+        observing[game] = m.Observe(game, quiet, known=bool(listing and not listing.open) or game in self._games.live)
         if self._following.attached:
             self._following.send(observing[game])
 

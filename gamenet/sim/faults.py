@@ -19,6 +19,7 @@ class Faults:
             self.restart_standby: 1,
             self.hand_over: 2,
             self.kill_every_server: 2,
+            self.blackout: 2,
             self.pause_server: 3,
             self.break_connections: 3,
             self.partition: 3,
@@ -78,6 +79,14 @@ class Faults:
     def kill_every_server(self) -> None:
         for server in self._world.servers:
             self._crash(server, power_off=self._rng.random() < 0.2)
+
+    def blackout(self) -> None:
+        """Every machine at once. The players come back last, so the servers have only their disks to go by."""
+        for server in self._world.servers:
+            self._crash(server, power_off=True)
+        for player in self._world.players:
+            player.crash(power_off=True)
+            self._later(self._restart, player, at_least=2.0)
 
     def pause_server(self) -> None:
         self._pause(self._authority() if self._rng.random() < 0.8 else self._rng.choice(self._world.servers))

@@ -84,9 +84,9 @@ async def test_a_hidden_fleet_is_in_nothing_that_others_receive_send_or_store(ne
         traffic.setdefault(driver.sockets, []).append(data)
         receive(driver, link, data)
 
-    def sent(sockets, link, data):
-        traffic.setdefault(sockets, []).append(data)
-        return send(sockets, link, data)
+    def sent(sockets, messages):
+        traffic.setdefault(sockets, []).extend(data for _, data in messages)
+        return send(sockets, messages)
 
     monkeypatch.setattr(Driver, "received", received)
     monkeypatch.setattr(Sockets, "send", sent)

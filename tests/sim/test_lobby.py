@@ -159,3 +159,17 @@ def test_a_private_line_that_never_arrives_is_answered_with_a_reason():
     ann.say("hello", "bob")
     world.run(61)
     assert ann.seen(Rejected, command="hello", reason="that did not reach bob")
+
+
+def test_a_game_can_be_observed_while_the_observers_list_still_has_it_as_open():
+    world = World()
+    world.serve("A")
+    ann, bob, eve = map(world.join, ("ann", "bob", "eve"))
+    ann.do("open", "duel", 2, {})
+    world.run(0.1)
+    game = bob.member.roster.games(open=True)[0].game
+    bob.do("join", game)
+    world.until(lambda: bob.seen(Position))
+    assert eve.member.roster.games(open=True)
+    eve.observe(game)
+    world.until(lambda: eve.seen(Position, game=game))

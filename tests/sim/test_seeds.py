@@ -23,6 +23,7 @@ def test_a_seed_always_gives_the_same_run():
 
 
 # The other two safeguards matter too seldom for chance to show it in a test's time. test_handover.py scripts all.
+@pytest.mark.slow
 @pytest.mark.timeout(300)
 @pytest.mark.parametrize("safeguard", ["fence", "hear_all", "restamp", "witness", "duplicate_check"])
 def test_random_runs_catch_a_missing_safeguard(safeguard, monkeypatch):
