@@ -173,3 +173,13 @@ def test_a_game_can_be_observed_while_the_observers_list_still_has_it_as_open():
     assert eve.member.roster.games(open=True)
     eve.observe(game)
     world.until(lambda: eve.seen(Position, game=game))
+
+
+def test_pulses_slow_down_as_the_room_grows_and_nobody_goes_away(monkeypatch):
+    monkeypatch.setattr("gamenet.candidate.players.PULSES_A_SECOND", 1)
+    world = World()
+    world.serve("A")
+    players = [world.join(f"p{number}") for number in range(6)]
+    world.run(60)
+    assert [player.member.following.pulse for player in players] == [6] * 6
+    assert not players[0].seen(Away)
