@@ -21,7 +21,7 @@ async def players(request: Request) -> None:
 async def games(request: Request) -> None:
     request.words(0, 0)
     client = request.client
-    running, vacant, challenges = client.games, client.open_games, client.challenges
+    running, vacant, challenges = _running(client), client.open_games, client.challenges
     rows = [
         *(_row(each, "running") for each in running),
         *(_row(each, f"open, {count(each.vacancies, 'seat')} free") for each in vacant),
@@ -60,11 +60,18 @@ async def leave(request: Request) -> None:
     request.session.quitting = True
 
 
-def _row(game: gamenet.GameInfo | gamenet.Challenged, state: str) -> tuple[str, ...]:
+def _running(client: gamenet.Client) -> list[gamenet.GameInfo | gamenet.Position]:
+    """The lobby's list comes in batches, so a member hears sooner of the start and end of its own games."""
+    known: list[gamenet.GameInfo | gamenet.Position] = [*client.games, *client.positions]
+    by_id = {each.game: each for each in known}
+    return [each for game, each in by_id.items() if not ((own := client.position(game)) and own.result)]
+
+
+def _row(game: gamenet.GameInfo | gamenet.Position | gamenet.Challenged, state: str) -> tuple[str, ...]:
     return game.game, setting(game.kind, game.options), versus(game.players), state
 
 
-def _fields(game: gamenet.GameInfo | gamenet.Challenged) -> dict[str, object]:
+def _fields(game: gamenet.GameInfo | gamenet.Position | gamenet.Challenged) -> dict[str, object]:
     return {"game": game.game, "kind": game.kind, "players": game.players}
 
 

@@ -183,3 +183,16 @@ async def test_a_tournament_is_run_ranked_replayed_and_exported(shells, tmp_path
 
 def offers(shell, text):
     return [offer.text for offer in Completion(shell.session).get_completions(Document(text), CompleteEvent())]
+
+
+async def test_the_list_of_games_agrees_with_what_was_just_shown_though_the_lobby_lags(shells, monkeypatch):
+    ann, bob = await shells("ann", "bob")
+    game = await start_game(ann, bob)
+    listed = await ann.until(lambda: ann.client.games)
+    lobby = []
+    monkeypatch.setattr(type(ann.client), "games", property(lambda _: lobby))
+    assert [each["game"] for each in (await ann.ask("/games", "games"))["games"]] == [game]
+    lobby += listed
+    assert [each["game"] for each in (await ann.ask("/games", "games"))["games"]] == [game]
+    await ann.ask("/resign", "ended")
+    assert (await ann.ask("/games", "games"))["games"] == []
