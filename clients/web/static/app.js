@@ -129,9 +129,12 @@ function challenges() {
 
 function gameTabs() {
   const [screen, shown] = route();
+  const games = tableGames();
+  const mixed = games.some(({ kind }) => kind !== games[0].kind);
   const tab = ({ game, kind, players, seat, myTurn, result }) => {
     const current = screen === "game" && shown === game;
-    const name = seat === null ? players.join(" v ") : `v ${players.filter((_, each) => each !== seat).join(", ")}`;
+    const who = seat === null ? players.join(" v ") : `v ${players.filter((_, each) => each !== seat).join(", ")}`;
+    const name = mixed ? `${titleOf(kind)}: ${who}` : who;
     const close = () => {
       if (current) go();
       ask("close", { game });
@@ -149,7 +152,6 @@ function gameTabs() {
       (result || seat === null) && iconButton("close", `Close ${name}`, close),
     );
   };
-  const games = tableGames();
   return games.length > 0 && h("nav.tabs", { "aria-label": "Your games" }, h("ul", null, games.map(tab)));
 }
 

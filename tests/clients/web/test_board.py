@@ -115,3 +115,14 @@ async def test_a_game_with_no_drawing_or_a_broken_one_is_plain_and_missing_rules
     eve = await browser.host("eve")
     await link(eve, "Observe bob v ann").click()
     await expect(board(eve).locator("p")).to_contain_text("This client lacks the rules of tictactoe")
+
+
+async def test_tabs_name_their_kinds_when_those_differ(network, browser):
+    await network.serve()
+    bob = await network.join("bob")
+    ann = await browser.host("ann")
+    await bob.until(lambda: len(bob.client.players) == 2)
+    for kind, names in (("checkers", ["v bob"]), ("maze", ["Checkers: v bob", "Maze: v bob"])):
+        await bob.client.challenge("ann", kind)
+        await ann.get_by_role("button", name="Accept").click()
+        await expect(ann.locator(".tabs .name")).to_have_text(names)
