@@ -2,7 +2,8 @@
 
 import os
 import sys
-from importlib import import_module
+from importlib import import_module, metadata
+from typing import Annotated
 
 import typer
 
@@ -13,10 +14,17 @@ COMMANDS = ("serve", "status", "shell", "play", "bot", "demo", "simulate", "key"
 
 
 def application(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
 
     @app.callback()
-    def root() -> None:
+    def root(
+        version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the release.")] = False,
+    ) -> None:
         """A game network whose games outlive its servers."""
 
     for name in names:
@@ -26,6 +34,12 @@ def application(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         else:
             app.command(name)(getattr(module, name))
     return app
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"gamenet {metadata.version('gamenet')}")
+        raise typer.Exit
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from gamenet.store.folder import back_up
 
 
 def backup(
-    data: Annotated[Path, typer.Argument(help="A server's data folder. The server may be running.")],
+    data: Annotated[Path, typer.Argument(help="A server's folder, such as GAMENET_HOME/data/A. It may be running.")],
     target: Annotated[Path, typer.Argument(help="A new or empty folder. To restore, give it to `serve --data`.")],
 ) -> None:
     """Copy a server's games and tournaments to another folder."""

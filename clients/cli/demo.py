@@ -15,7 +15,7 @@ LONGEST = 7 * 24 * 3600
 
 def demo(
     headless: Annotated[
-        bool, typer.Option("--headless", help="Kill the servers by script, with no page. So it is without a terminal.")
+        bool, typer.Option("--headless", help="Kill the servers by script, with no page, as it does in a pipe.")
     ] = False,
     seconds: Annotated[
         float | None,

@@ -2,10 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
+from gamenet.net.errors import Error
+from gamenet.net.logs import printable
 from gamenet.rules import Refused
 
 app = typer.Typer(no_args_is_help=True)
@@ -28,9 +30,9 @@ def check(
         with file.open("rb") as stream:
             games = pdn.read(stream.read(pdn.MAX_BYTES + 1))
     except OSError as error:
-        _fail(f"cannot read {file}: {error.strerror}. Give the path of a PDN file.")
+        raise Error(f"cannot read {file}: {error.strerror}; give the path of a PDN file") from None
     except Refused as error:
-        _fail(f"cannot read {file}: {error}.")
+        raise Error(f"cannot read {file}: {error}") from None
 
     index = bad = 0
     for index, game in enumerate(games, 1):
@@ -40,9 +42,9 @@ def check(
         else:
             players = f"{game.tags.get('Black') or '?'} - {game.tags.get('White') or '?'}"
             verdict = f"ERROR {game.error}" if game.error else f"{_count(len(game.moves), 'ply', 'plies')}, {game.fen}"
-            typer.echo(_printable(f"{index}. {players}: {verdict}"))
+            typer.echo(printable(f"{index}. {players}: {verdict}"))
     if not index:
-        _fail(f"found no games in {file}. Give the path of a PDN file.")
+        raise Error(f"found no games in {file}: give the path of a PDN file")
     if not as_json:
         typer.echo(f"{_count(index, 'game', 'games')}, {bad} with an error")
     raise typer.Exit(1 if bad else 0)
@@ -50,13 +52,3 @@ def check(
 
 def _count(number: int, one: str, many: str) -> str:
     return f"{number} {one if number == 1 else many}"
-
-
-def _printable(text: str) -> str:
-    """A file's text must not reach a terminal as escape codes."""
-    return "".join(char if char.isprintable() else " " for char in text)
-
-
-def _fail(message: str) -> NoReturn:
-    typer.echo(_printable(message), err=True)
-    raise typer.Exit(1)

@@ -14,7 +14,7 @@ RUNS = 100
 
 def simulate(
     seed: Annotated[int | None, typer.Option(min=0, help="The first seed. Alone, it means just that run.")] = None,
-    runs: Annotated[int | None, typer.Option(min=1, help=f"How many seeds.  [default: {RUNS}]")] = None,
+    runs: Annotated[int | None, typer.Option(min=1, help=f"How many seeds. By default, {RUNS}.")] = None,
     trace: Annotated[bool, typer.Option("--trace", help="Tell all that happens, on standard error.")] = False,
     as_json: Json = False,
 ) -> None:

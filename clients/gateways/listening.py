@@ -7,8 +7,8 @@ from collections.abc import Callable, Coroutine
 from contextlib import closing
 from typing import Any
 
-import gamenet
 from clients.gateways.uplink import PLAYERS, Uplink, log
+from clients.ports import cannot_listen
 
 CONNECTIONS = 2 * PLAYERS
 
@@ -20,9 +20,7 @@ def bind(host: str, port: int, kind: socket.SocketKind, *, spare: int | None = N
     except OSError as error:
         if spare is not None and error.errno == errno.EADDRINUSE:
             return bind(host, spare, kind)
-        raise gamenet.Error(
-            f"cannot listen on {host}:{port} ({error.strerror}): choose another address with --listen"
-        ) from None
+        raise cannot_listen(host, port, error) from None
 
 
 def _bound(host: str, port: int, kind: socket.SocketKind) -> socket.socket:

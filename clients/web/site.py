@@ -19,6 +19,7 @@ from pydantic import BaseModel, ValidationError
 
 import gamenet
 from checkers import pdn
+from clients.ports import cannot_listen
 from clients.web import guards
 from clients.web.computer import Computers, Join
 from clients.web.controls import Controls
@@ -71,7 +72,7 @@ async def serve(
         try:
             await web.TCPSite(runner, host, port).start()
         except OSError as error:
-            raise gamenet.Error(f"cannot listen on {host}:{port}: {error.strerror}; give another --listen") from None
+            raise cannot_listen(host, port, error) from None
         port = runner.addresses[0][1]
         everywhere = host in ("0.0.0.0", "::")
         url = _url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port, site.host_token)

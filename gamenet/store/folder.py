@@ -126,7 +126,7 @@ def back_up(data: Path, target: Path) -> int:
     draft = target / "unfinished.sqlite3"
     try:
         if not (data / FILE).is_file():
-            raise Unusable(f"{data} has no {FILE}: give a server's data folder")
+            raise Unusable(f"{data} has no {FILE}: give a server's data folder, such as GAMENET_HOME/data/A")
         if target.exists() and any(target.iterdir()):
             raise Unusable(f"{target} is not empty: give a new folder, so that nothing is overwritten")
         target.mkdir(0o700, parents=True, exist_ok=True)

@@ -4,6 +4,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
+import gamenet
 from clients.cli import pdn
 
 GOOD = '[Black "ann"]\n[White "bob"]\n[FEN "B:W26,27:B22"]\n1. 22x31 *\n'
@@ -43,9 +44,9 @@ def test_json_has_an_object_a_game_and_a_bad_one_exits_1(check):
     ("content", "cause"), [(None, "No such file"), ("", "no games"), (bytes(range(256)) * 9, "not text")]
 )
 def test_a_file_that_cannot_be_read_gets_one_line(check, content, cause):
-    result = check(content, "--json")
-    (line,) = result.stderr.splitlines()
-    assert (result.exit_code, result.stdout) == (1, "")
+    with pytest.raises(gamenet.Error) as caught:
+        check(content, "--json")
+    (line,) = str(caught.value).splitlines()
     assert cause in line
     assert "games.pdn" in line
 
