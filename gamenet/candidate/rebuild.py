@@ -242,7 +242,8 @@ class Rebuilds:
         if self._wait(rebuild, due) or not self._witnesses.present(record.id, present):
             return
         if plays_on:
-            self._eject(rebuild, own)
+            # Within one term there is one line of play, or two different records would get one version.
+            self._eject(rebuild, best if record.stamp == self._reign.term else own)
         else:
             absence = forfeited(record, unheard, "did not come back")._replace(rated=False)
             self._rule(rebuild, own, record.result or self._dispute(rebuild, record) or self._dated(absence))

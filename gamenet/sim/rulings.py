@@ -111,7 +111,15 @@ class Rulings:
             self._counts["forked game cancelled"] += 1
             ejected = any(r.unheard for (_, game), (_, r) in self._latest.items() if game == record.id)
             return None if ejected else "promise 4: an honest game is cancelled"
-        losers = result.blame or [seat for seat in record.in_play if seat not in result.winners]
+        # An own copy may not know yet that a seat has left the game.
+        left = {
+            seat
+            for (_, game), (_, r) in self._latest.items()
+            if game == record.id
+            for seat in r.ejected
+            if seat not in r.unheard
+        }
+        losers = result.blame or [seat for seat in record.in_play if seat not in (*result.winners, *left)]
         if "time" in result.reason:
             self._counts["flag fell"] += 1
             since, before = self._latest.get((term, record.id), (0.0, record))

@@ -300,3 +300,16 @@ def test_a_view_that_cannot_be_sent_to_an_observer_ends_only_its_game():
     world.oracle.tolerates_trouble = True
     world.join("eve").observe(game)
     world.until(lambda: ann.seen(Cancelled, reason="the rules of odd failed (TypeError)"))
+
+
+def test_an_ejection_by_the_authority_that_had_the_game_before_continues_its_own_record():
+    world, _, (ann, bob, cy), game = stage("A", ("ann", "bob", "cy"), "table", grace=3)
+    bob.crash()
+    cy.crash()
+    play(world, ann, game, "m1")
+    ann.crash()
+    world.run(0.1)
+    bob.start()
+    cy.start()
+    resumes(world, game, bob, cy)
+    assert tokens(bob, game) == tokens(cy, game) == ["m1", "(left)"]
