@@ -1,6 +1,7 @@
 """Data folders that already hold many finished games, written by the product's own store."""
 
 import math
+import os
 import shutil
 import time
 from collections.abc import Iterator
@@ -41,6 +42,7 @@ def stocked(run: Run) -> Cluster:
     cluster = Cluster(run)
     for name in NAMES:
         shutil.copytree(kept / "data", cluster.data(name))
+    os.sync()  # Or writing these copies out would fall into the trials.
     return cluster
 
 

@@ -27,9 +27,9 @@ def _consensus(figure: str) -> list[Row]:
     return [(MEASURES[name].about, name, figure) for name in ("etcd", "etcd-tuned", "pysyncobj", "pysyncobj-tight")]
 
 
-def _servers(ours: str, figure: str) -> list[Row]:
-    peers = ("boardgame", "colyseus", "colyseus-direct", "echo")
-    return [("GameNet", ours, figure), *((MEASURES[name].about, name, figure) for name in peers)]
+def _servers(figure: str) -> list[Row]:
+    others = ((MEASURES[name].about, name, figure) for name in ("colyseus", "colyseus-direct", "echo"))
+    return [("GameNet", "boardgame", f"our_{figure}"), ("boardgame.io", "boardgame", figure), *others]
 
 
 PANELS: dict[str, list[Row]] = {
@@ -44,8 +44,8 @@ PANELS: dict[str, list[Row]] = {
         ("GameNet, tightest timeout", "stop-1-tight", "gap_ms"),
         *_consensus("stop_ms"),
     ],
-    "Server's CPU a move, 100 games (µs)": _servers("cpu-100", "cpu_us"),
-    "Move to opponent, p50, 1 game (ms)": _servers("latency", "p50_ms"),
+    "Server's CPU a move, 100 games (µs)": _servers("cpu_us"),
+    "Move to opponent, p50, 1 game (ms)": _servers("p50_ms"),
 }
 
 
@@ -63,8 +63,8 @@ def draw(results: Results, path: Path) -> None:
 
 def _panel(axes: Axes, rows: Sequence[Row], results: Results) -> None:
     drawn: list[float] = []
-    for y, (_, measure, name) in enumerate(rows):
-        colour = THEIRS if MEASURES[measure].peer else OURS
+    for y, (label, measure, name) in enumerate(rows):
+        colour = OURS if label.startswith("GameNet") else THEIRS
         if values := results.values(measure, name):
             middle, worst = median(values), max(values)
             axes.plot([middle, worst], [y, y], color=colour, marker="o", markevery=[0], markersize=7)

@@ -1,9 +1,14 @@
-"""What a move costs GameNet's authority, what an observer adds, and how soon the opponent sees a move."""
+"""What a move costs GameNet's authority, what an observer adds, and how soon the opponent sees a move.
+
+A machine's speed can halve from one minute to the next, so two things that a target compares take their trials in turn.
+"""
 
 import asyncio
 import statistics
 import time
-from contextlib import AsyncExitStack
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from itertools import cycle
 from typing import NamedTuple, TypeVar
 
@@ -11,14 +16,14 @@ import gamenet
 from bench import archive, scripts
 from bench.cluster import Cluster
 from bench.load import Load
-from bench.peers import echo
-from bench.processes import PATIENCE, Failed, until
+from bench.peers import echo, node
+from bench.processes import PATIENCE, Failed, Lab, until
 from bench.run import Run
-from bench.windows import window
+from bench.windows import warm, window
 
 OBSERVERS = 50
 RAMP = 0.3
-"""Seconds of play before a window opens."""
+"""Seconds of play before a window opens, and of rest after it, in which the standbys and disks catch up."""
 E = TypeVar("E", bound=gamenet.Event)
 
 
@@ -29,22 +34,53 @@ class Spent(NamedTuple):
     authority: float
     load: float
 
+    @property
+    def cpu_us(self) -> float:
+        return self.authority / self.moves * 1e6
 
-async def cpu(run: Run, games: int, *, archived: bool = False) -> None:
-    cluster = archive.stocked(run) if archived else Cluster(run)
-    async with cluster, Load(cluster, games, run.settings.pairs, scripts.ordinary()) as load:
-        with load.flat_out():
-            await asyncio.sleep(RAMP)
-            async with cluster.profiled():
-                for _ in run.trials():
-                    spent = await _spend(cluster, load, run.settings.window)
-                    run.record(
-                        cpu_us=spent.authority / spent.moves * 1e6,
-                        moves_a_second=spent.moves / spent.seconds,
-                        server_share=spent.authority / spent.seconds,
-                        load_share=spent.load / spent.seconds,
-                    )
-    run.record(games_on_disk=archive.fewest_games(cluster))
+
+async def cpu(run: Run, games: int) -> None:
+    async with _busy(run, Cluster(run), games) as trial:
+        for _ in run.trials():
+            spent = await trial()
+            run.record(
+                cpu_us=spent.cpu_us,
+                moves_a_second=spent.moves / spent.seconds,
+                server_share=spent.authority / spent.seconds,
+                load_share=spent.load / spent.seconds,
+            )
+
+
+async def latency(run: Run) -> None:
+    async with _single(run) as trial:
+        for _ in run.trials():
+            run.record(p50_ms=await trial())
+
+
+async def boardgame(run: Run) -> None:
+    """CPU a move at 100 games, then latency at one: boardgame.io and GameNet in turn."""
+    seconds = run.settings.window
+    async with warm(await node.boardgame(run.lab, 100)) as theirs, _busy(run, Cluster(run), 100) as ours:
+        for _ in run.trials():
+            peer, spent = await window(theirs, seconds), await ours()
+            run.record(**peer.cost, our_cpu_us=spent.cpu_us, our_moves_a_second=spent.moves / spent.seconds)
+    async with (
+        Lab("boardgame-latency") as lab,
+        warm(await node.boardgame(lab, 1)) as theirs,
+        _single(replace(run, lab=lab)) as timed,
+    ):
+        for _ in run.trials():
+            run.record(p50_ms=(await window(theirs, seconds / 2)).p50_ms, our_p50_ms=await timed())
+
+
+async def growth(run: Run) -> None:
+    """A small network and a large one, in turn."""
+    async with Lab("growth-small") as lab:
+        full = archive.stocked(run)
+        async with _busy(run, full, 1000) as large, _busy(run, Cluster(replace(run, lab=lab)), 100) as small:
+            for _ in run.trials():
+                run.record(small_cpu_us=(await small()).cpu_us, large_cpu_us=(await large()).cpu_us)
+    run.record(games_on_disk=archive.fewest_games(full))
 
 
 async def observers(run: Run) -> None:
@@ -65,27 +101,47 @@ async def observers(run: Run) -> None:
             await asyncio.sleep(0.1)
             one, many = await window(bare, seconds), await window(fanned, seconds)
             run.record(
-                observer_us=(seen.authority / seen.moves - alone.authority / alone.moves) / OBSERVERS * 1e6,
+                observer_us=(seen.cpu_us - alone.cpu_us) / OBSERVERS,
                 send_us=(many.cpu_us - one.cpu_us) / OBSERVERS,
                 observers_reached=seen.observed / seen.moves,
             )
 
 
-async def latency(run: Run) -> None:
-    """Through the public API, with journals on: from the call to `move` until the opponent's `Position`."""
+@asynccontextmanager
+async def _busy(run: Run, cluster: Cluster, games: int) -> AsyncIterator[Callable[[], Awaitable[Spent]]]:
+    """Gives a trial of games played flat out. Between trials they rest."""
+
+    async def trial() -> Spent:
+        with load.flat_out():
+            await asyncio.sleep(RAMP)
+            async with cluster.profiled():
+                spent = await _spend(cluster, load, run.settings.window)
+        await asyncio.sleep(RAMP)
+        return spent
+
+    async with cluster, Load(cluster, games, run.settings.pairs, scripts.ordinary()) as load:
+        yield trial
+
+
+@asynccontextmanager
+async def _single(run: Run) -> AsyncIterator[Callable[[], Awaitable[float]]]:
+    """Gives a trial of one game on the public API, journals on: the median ms from `move` to the opponent's event."""
+
+    async def trial() -> float:
+        times: list[float] = []
+        async with cluster.profiled():
+            while sum(times) < run.settings.window / 2:
+                times += await asyncio.wait_for(_timed_game(players, next(games)), PATIENCE)
+        return statistics.median(times) * 1000
+
+    games = cycle(scripts.ordinary())
     async with Cluster(run) as cluster, AsyncExitStack() as stack:
-        players = []
+        players: list[gamenet.Client] = []
         for nick in ("black", "white"):
             joining = gamenet.connect(nick, cluster.addresses, home=cluster.home.path, timeout=PATIENCE)
             players.append(await stack.enter_async_context(joining))
         await until(lambda: any(player.nick == "white" for player in players[0].players), "the second player")
-        games = cycle(scripts.ordinary())
-        async with cluster.profiled():
-            for _ in run.trials():
-                times: list[float] = []
-                while sum(times) < run.settings.window / 2:
-                    times += await asyncio.wait_for(_timed_game(players, next(games)), PATIENCE)
-                run.record(p50_ms=statistics.median(times) * 1000)
+        yield trial
 
 
 async def _spend(cluster: Cluster, load: Load, seconds: float) -> Spent:

@@ -20,8 +20,11 @@ from gamenet.protocol import limits
 from gamenet.protocol.messages import Challenge
 from gamenet.protocol.records import NO_TERM, Move, Term
 
-PACE = 500
-"""Moves a second, over all tables, around a failover."""
+PACE, TABLE_PACE = 500, 20
+"""Moves a second around a failover, over all tables and at one.
+
+Games that have only just ended are handed in too, so a faster table would have several games rebuilt, and not one.
+"""
 STORM = 10
 """After this many failovers for one signal, the trial is given up."""
 SEATING_AT_ONCE = limits.CHALLENGES_PER_MEMBER // 2
@@ -157,7 +160,7 @@ class Load:
 
     async def _pace(self) -> None:
         for table in cycle(self._tables):
-            await asyncio.sleep(1 / PACE)
+            await asyncio.sleep(1 / min(PACE, TABLE_PACE * len(self._tables)))
             if not (self._keep_last and table.sent >= len(table.script) - 1):
                 self._move(table)
 

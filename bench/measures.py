@@ -25,9 +25,8 @@ def _gap(about: str, signal: Signals, games: int, *, tightest: bool = False) -> 
     )
 
 
-def _cpu(games: int, *, archived: bool = False) -> Measure:
-    about = f"Authority's CPU a move, {games:,} games{', full archive' if archived else ''}"
-    return Measure(about, partial(cost.cpu, games=games, archived=archived))
+def _cpu(games: int) -> Measure:
+    return Measure(f"Authority's CPU a move, {games:,} games", partial(cost.cpu, games=games), default=False)
 
 
 def _colyseus(about: str, room: str) -> Measure:
@@ -43,20 +42,20 @@ MEASURES = {
         "PySyncObj, election 20 to 40 ms", partial(syncobj.measure, settings=syncobj.TIGHTEST), peer=True
     ),
     "kill-1": _gap("1 game", KILL, 1),
+    "stop-1-tight": _gap("1 game, tightest timeout", STOP, 1, tightest=True),
     "kill-100": _gap("100 games", KILL, 100),
     "kill-1000": _gap("1,000 games", KILL, 1000),
     "stop-1": _gap("1 game", STOP, 1),
-    "stop-1-tight": _gap("1 game, tightest timeout", STOP, 1, tightest=True),
     "echo": Measure("Bare ZeroMQ echo", partial(windows.serve, start=echo.start), peer=True),
     "colyseus": _colyseus("default patch rate", "patched"),
     "colyseus-direct": _colyseus("direct broadcast", "direct"),
-    "boardgame": Measure("boardgame.io", partial(windows.serve, start=node.boardgame), peer=True),
-    "latency": Measure("Move to opponent, 1 game", cost.latency),
-    "cpu-100": _cpu(100),
-    "cpu-1000": _cpu(1000),
-    "cpu-100-archive": _cpu(100, archived=True),
-    "cpu-1000-archive": _cpu(1000, archived=True),
+    "boardgame": Measure("boardgame.io and GameNet in turn", cost.boardgame, peer=True),
+    "growth": Measure("A small network and a large one in turn", cost.growth),
     "observers": Measure("An observer beside a bare send", cost.observers),
     "members": Measure("Members who join at once, then idle", crowd.members),
     "steady": Measure("False failovers at full load on busy cores", failover.steady, default=False),
+    # For profiling: GameNet's part of the measures above, by itself.
+    "latency": Measure("Move to opponent, 1 game", cost.latency, default=False),
+    "cpu-100": _cpu(100),
+    "cpu-1000": _cpu(1000),
 }

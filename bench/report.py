@@ -17,6 +17,10 @@ TIMINGS = {
     "stop_ms": "SIGSTOP gap",
     "cpu_us": "CPU a move",
     "p50_ms": "move to opponent, p50",
+    "our_cpu_us": "GameNet's CPU a move",
+    "our_p50_ms": "GameNet's move to opponent, p50",
+    "small_cpu_us": "CPU a move, 100 games",
+    "large_cpu_us": "CPU a move, 1,000 games, full archive",
     "observer_us": "CPU an observer",
     "send_us": "CPU a bare send",
     "join_s": "all joined",
@@ -32,7 +36,11 @@ TOTALS = {
     "compared": "compared: {}",
     "games_on_disk": "{} finished games on each disk",
 }
-MEDIANS = {"moves_a_second": "{} moves/s", "observers_reached": "{} observers reached a move"}
+MEDIANS = {
+    "moves_a_second": "{} moves/s",
+    "our_moves_a_second": "GameNet {} moves/s",
+    "observers_reached": "{} observers reached a move",
+}
 
 
 def report(results: Results) -> str:

@@ -62,7 +62,6 @@ def _of(measure: str, name: str, summary: Callable[[list[float]], float] = media
 
 
 _ETCD_KILL = ("etcd", _of("etcd", "kill_ms"))
-_GROWTH = Fraction(6, 5)
 
 TARGETS = (
     Target("SIGKILL gap, 1 game", _of("kill-1", "gap_ms"), Fraction(1, 50), _ETCD_KILL),
@@ -86,29 +85,25 @@ TARGETS = (
     ),
     Target(
         "Authority's CPU a move, 100 games",
-        _of("cpu-100", "cpu_us"),
+        _of("boardgame", "our_cpu_us"),
         Fraction(1, 2),
         ("boardgame.io", _of("boardgame", "cpu_us")),
     ),
     Target(
-        "Move to opponent, p50", _of("latency", "p50_ms"), 1, ("boardgame.io", _of("boardgame", "p50_ms")), below=True
+        "Move to opponent, p50",
+        _of("boardgame", "our_p50_ms"),
+        1,
+        ("boardgame.io", _of("boardgame", "p50_ms")),
+        below=True,
     ),
     Target("2,000 members: most memory", _of("members", "megabytes", max), 200, below=True, sized_by="members"),
     Target("2,000 members: mean idle CPU", _of("members", "idle_percent", fmean), 10, below=True, sized_by="members"),
     Target("2,000 members: slowest join", _of("members", "join_s", max), 20, sized_by="members"),
-    Target("CPU a move, 1,000 games", _of("cpu-1000", "cpu_us"), _GROWTH, ("100 games", _of("cpu-100", "cpu_us"))),
     Target(
         "CPU a move, 1,000 games, 100,000 archived",
-        _of("cpu-1000-archive", "cpu_us"),
-        _GROWTH,
-        ("100 games, as many archived", _of("cpu-100-archive", "cpu_us")),
-        sized_by="archived",
-    ),
-    Target(
-        "CPU a move, 100 games, 100,000 archived",
-        _of("cpu-100-archive", "cpu_us"),
-        _GROWTH,
-        ("none archived", _of("cpu-100", "cpu_us")),
+        _of("growth", "large_cpu_us"),
+        Fraction(6, 5),
+        ("100 games, none archived", _of("growth", "small_cpu_us")),
         sized_by="archived",
     ),
     Target("CPU an observer a move", _of("observers", "observer_us"), 1, ("bare send", _of("observers", "send_us"))),

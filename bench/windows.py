@@ -5,7 +5,8 @@ line of JSON: `moves`, `p50_ms` from a move to the opponent, and `cpu`, the seco
 """
 
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from bench.processes import Child, Failed, Lab
@@ -27,6 +28,11 @@ class Window(NamedTuple):
     server_share: float
     load_share: float
 
+    @property
+    def cost(self) -> dict[str, float]:
+        """The figures that count with many games, where latency is only the length of a queue."""
+        return {name: value for name, value in self._asdict().items() if name != "p50_ms"}
+
 
 async def window(match: Match, seconds: float) -> Window:
     before, began = match.server.cpu(), time.perf_counter()
@@ -38,18 +44,20 @@ async def window(match: Match, seconds: float) -> Window:
     return Window(used / moves * 1e6, played["p50_ms"], moves / took, used / took, played["cpu"] / took)
 
 
+@asynccontextmanager
+async def warm(match: Match) -> AsyncIterator[Match]:
+    await window(match, WARM_UP)
+    yield match
+    for child in match:
+        await child.kill()
+
+
 async def serve(run: Run, start: Callable[[Lab, int], Awaitable[Match]]) -> None:
     """CPU a move at 100 games, then latency at one."""
     seconds = run.settings.window
-    busy = await start(run.lab, 100)
-    await window(busy, WARM_UP)
-    for _ in run.trials():
-        figures = (await window(busy, seconds))._asdict()
-        del figures["p50_ms"]
-        run.record(**figures)
-    for child in busy:
-        await child.kill()
-    single = await start(run.lab, 1)
-    await window(single, WARM_UP)
-    for _ in run.trials():
-        run.record(p50_ms=(await window(single, seconds / 2)).p50_ms)
+    async with warm(await start(run.lab, 100)) as busy:
+        for _ in run.trials():
+            run.record(**(await window(busy, seconds)).cost)
+    async with warm(await start(run.lab, 1)) as single:
+        for _ in run.trials():
+            run.record(p50_ms=(await window(single, seconds / 2)).p50_ms)
