@@ -31,9 +31,7 @@ RESULTS, CHART = OUT / "results.json", OUT / "chart.svg"
 
 
 def main(
-    names: Annotated[
-        list[str] | None, typer.Argument(help="Measures or patterns, such as 'kill-*'. By default all but steady.")
-    ] = None,
+    names: Annotated[list[str] | None, typer.Argument(help="Measures or patterns, such as 'kill-*'.")] = None,
     trials: Annotated[int, Option(min=1, help="Trials of each figure.")] = Settings.trials,
     peers: Annotated[bool, Option(help="Measure the peers too.")] = True,
     window: Annotated[float, Option(min=0.2, help="Seconds in a trial of CPU time.")] = Settings.window,
@@ -50,7 +48,8 @@ def main(
 ) -> None:
     """Measure GameNet beside its peers, and print the tables. Files go to bench/out unless named."""
     if listing:
-        print("\n".join(f"{name:18}{each.about}" for name, each in MEASURES.items()))
+        for name, each in MEASURES.items():
+            print(f"{name:18}{each.about}{'' if each.default else ' (only when named)'}")
         return
     if picture.suffix not in (".svg", ".png"):
         raise typer.BadParameter("its name must end in .svg or .png", param_hint="--chart")

@@ -9,6 +9,7 @@ import zmq
 
 from bench.processes import Lab
 from bench.windows import Match
+from gamenet.net.sockets import new_context
 
 MESSAGE = bytes(200)
 """About the size of an observer's update."""
@@ -25,7 +26,7 @@ async def start(lab: Lab, games: int, listeners: int = 0) -> Match:
 
 def _server() -> None:
     public, secret = zmq.curve_keypair()
-    socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.ROUTER)
+    socket = new_context().socket(zmq.ROUTER)
     socket.curve_secretkey, socket.curve_server = secret, True
     socket.rcvtimeo = 600_000  # It ends by itself if the benchmark is killed.
     print(json.dumps([socket.bind_to_random_port("tcp://127.0.0.1"), public.hex()]), flush=True)

@@ -5,7 +5,9 @@ until it is empty, and is read again after each send.
 """
 
 import asyncio
+import os
 import struct
+import sys
 import time
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
@@ -79,14 +81,25 @@ class Reader:
         self.socket.close(linger_ms)
 
 
+def new_context() -> zmq.Context[zmq.Socket[bytes]]:
+    """On Linux its threads do not pre-empt the loop at each send, which saves a quarter of the CPU a move."""
+    context: zmq.Context[zmq.Socket[bytes]] = zmq.Context(io_threads=2)
+    context.set(zmq.MAX_SOCKETS, min(65535, int(context.get(zmq.SOCKET_LIMIT))))
+    with suppress(OSError):
+        if sys.platform == "linux" and os.sched_getscheduler(0) == os.SCHED_OTHER:
+            for policy in (os.SCHED_BATCH, os.SCHED_OTHER):  # Tried here first: ZeroMQ aborts if it is refused.
+                os.sched_setscheduler(0, policy, os.sched_param(0))
+            context.set(zmq.THREAD_SCHED_POLICY, os.SCHED_BATCH)
+    return context
+
+
 class Hub:
     """One context for each loop, with the ZAP handler without which ZeroMQ would not tell us a caller's key."""
 
     _hubs: ClassVar["WeakKeyDictionary[asyncio.AbstractEventLoop, Hub]"] = WeakKeyDictionary()
 
     def __init__(self) -> None:
-        self.context: zmq.Context[zmq.Socket[bytes]] = zmq.Context(io_threads=2)
-        self.context.set(zmq.MAX_SOCKETS, min(65535, int(self.context.get(zmq.SOCKET_LIMIT))))
+        self.context = new_context()
         self._users = 0
         zap = self.context.socket(zmq.REP)
         zap.bind("inproc://zeromq.zap.01")
