@@ -18,7 +18,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from bench import chart
 from bench.measures import MEASURES
-from bench.processes import OUT, Failed, Lab, others_cpu
+from bench.processes import OUT, Failed, Lab, others_cpu, stolen_cpu
 from bench.profiler import Profiler, Role
 from bench.report import report, summary
 from bench.results import Result, Results
@@ -85,10 +85,12 @@ async def _take_all(names: list[str], settings: Settings, role: Role | None, res
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
     began = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC"
     for number, name in enumerate(names, 1):
-        result, started, others = Result(run=began, settings=settings), time.monotonic(), others_cpu()
+        result = Result(run=began, settings=settings)
+        started, others, stolen = time.monotonic(), others_cpu(), stolen_cpu()
         await _take(name, f"[{number}/{len(names)}]", result, role)
         took = time.monotonic() - started
-        result.others = (others_cpu() - others) / took / (os.cpu_count() or 1)
+        capacity = took * (os.cpu_count() or 1)
+        result.others, result.stolen = (others_cpu() - others) / capacity, (stolen_cpu() - stolen) / capacity
         console.print(f"[{number}/{len(names)}, {took:.0f} s] {summary(name, result)}")
         results.measures[name] = result
         results.write(path)

@@ -116,6 +116,11 @@ def others_cpu() -> float:
     return machine.user + machine.nice + machine.system - sum(os.times()[:4])
 
 
+def stolen_cpu() -> float:
+    """Seconds for which the host has kept this virtual machine waiting."""
+    return float(psutil.cpu_times().steal)
+
+
 def free_addresses(count: int) -> list[str]:
     with ExitStack() as stack:
         listeners = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]

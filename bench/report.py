@@ -10,6 +10,8 @@ from bench.targets import TARGETS, Target
 SATURATED = 0.8
 """A load generator that is busy for this share of the time is taken to be the limit."""
 DISTURBED = 0.1
+STOLEN = 0.02
+"""Lower than `DISTURBED`, because the host takes its share just when a sleeping process is woken."""
 UNITS = {"ms": " ms", "us": " µs", "s": " s", "seconds": " s", "percent": "%", "megabytes": " MB"}
 TIMINGS = {
     "gap_ms": "gap",
@@ -107,6 +109,8 @@ def _notes(result: Result) -> str:
         notes.append(f"load generator {median(shares):.0%}{', the limit' if median(shares) >= SATURATED else ''}")
     if result.others >= DISTURBED:
         notes.append(f"other programs took {result.others:.0%} of the machine")
+    if result.stolen >= STOLEN:
+        notes.append(f"the host took {result.stolen:.0%} of the machine")
     if result.profiled:
         notes.append("taken under py-spy")
     return "; ".join(notes)

@@ -21,6 +21,8 @@ class Result(BaseModel):
     profiled: bool = False
     others: float = 0.0
     """The share of the machine that went to other programs meanwhile."""
+    stolen: float = 0.0
+    """The share for which a virtual machine was ready to run and its host did not run it."""
 
 
 class Results(BaseModel):
