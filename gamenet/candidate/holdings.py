@@ -19,6 +19,8 @@ from gamenet.protocol.tournaments import TournamentRecord
 STREAM_EVERY = 0.05
 STORE_EVERY = 0.25
 BATCH = 100
+STORE_BATCH = 200
+"""Running games in one timed write. With more they take turns, so the disk's work stops growing with their number."""
 
 
 @dataclass
@@ -121,7 +123,7 @@ class Holdings:
                 if feed.waiting or feed.tournaments:
                     self._stream_at = min(self._stream_at, max(now + STREAM_EVERY, feed.not_before))
         if now >= self._store_at:
-            self.store()
+            self._store(STORE_BATCH)
 
     def next_deadline(self) -> float:
         return min(self._stream_at, self._store_at)
@@ -154,7 +156,13 @@ class Holdings:
                 self._effects.send(link, Copies(page))
 
     def store(self) -> None:
-        self._store_at = math.inf
+        self._store(len(self._unstored))
+
+    def _store(self, most: int) -> None:
+        """Every game that has ended, and the `most` running games that have waited longest."""
+        running = [game for game, copy in self._unstored.items() if not copy.record.result]
+        later = {game: self._unstored.pop(game) for game in running[most:]}
         if self._unstored:
             self._effects.append(Store(list(self._unstored.values())))
-            self._unstored = {}
+        self._unstored = later
+        self._store_at = self._time.now + STORE_EVERY if later else math.inf
