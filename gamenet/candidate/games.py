@@ -55,7 +55,8 @@ class GamePool:
             self._break_off(copy, error)
         self.review(copy.record.id)
 
-    def show_final(self, copy: Copy, keys: Collection[bytes]) -> None:
+    def show_copy(self, copy: Copy, keys: Collection[bytes]) -> None:
+        """Of a game that is not hosted."""
         try:
             showing = self._audiences.prepare(Game.load(self._reign.kinds, copy), copy.ticket, keys, None)
         except Exception:

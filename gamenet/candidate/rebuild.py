@@ -229,11 +229,12 @@ class Rebuilds:
         if self._wait(rebuild, since + min(config.settle, config.grace, config.adjourn)):
             return
         if not record.result:
+            self._show_ejections(rebuild, best)
             waiting_for = tuple(record.seats[seat].nick for seat in unheard)
             self._tell(rebuild, Adjournment(record.id, waiting_for, "waiting for its players"))
         if not present:
             return
-        own = self._own_copy(rebuild, best)
+        own = self._own_copy(rebuild, best, record.in_play)
         plays_on = self._plays_on(rebuild, best, own, unheard)
         patience = 0 if record.result else config.grace if plays_on or record.invited else config.adjourn
         # Whoever has come back in time has the grace period to answer in, though not again and again.
@@ -246,15 +247,25 @@ class Rebuilds:
             self._eject(rebuild, best if record.stamp == self._reign.term else own)
         else:
             absence = forfeited(record, unheard, "did not come back")._replace(rated=False)
-            self._rule(rebuild, own, record.result or self._dispute(rebuild, record) or self._dated(absence))
+            self._rule(rebuild, best, own, record.result or self._dispute(rebuild, record) or self._dated(absence))
 
     def _within_grace(self, rebuild: Rebuild) -> bool:
         return self._wait(rebuild, self._reign.began + self._reign.config.grace)
 
-    def _own_copy(self, rebuild: Rebuild, best: Copy) -> Copy:
+    def _show_ejections(self, rebuild: Rebuild, best: Copy) -> None:
+        """Whoever has missed being ejected need not wait for the others. A copy that proves a fork is left alone."""
+        for seat in best.record.ejected:
+            key = best.record.seats[seat].key
+            own = rebuild.answers.get(key)
+            if own and seat not in own.record.ejected and not forked(own.record, best.record):
+                self._games.show_copy(best, [key])
+                rebuild.answers[key] = best
+                rebuild.told.pop(key, None)
+
+    def _own_copy(self, rebuild: Rebuild, best: Copy, seats: Collection[int]) -> Copy:
         """Rule 5, own copy: a better copy may be from a branch that the unheard seat has seen overturned."""
         own = None
-        for seat in best.record.in_play:
+        for seat in seats:
             if copy := rebuild.answers.get(best.record.seats[seat].key):
                 own = self._reign.key.merged(own, copy)
         return own or best
@@ -277,19 +288,28 @@ class Rebuilds:
         self._close(rebuild)
         self._games.resume(own._replace(record=restamp(own.record, self._reign.term)), eject)
 
-    def _rule(self, rebuild: Rebuild, own: Copy, result: Result) -> None:
+    def _rule(self, rebuild: Rebuild, best: Copy, own: Copy, result: Result) -> None:
         """The ruling keeps the record's stamp, so a move that the unheard seat saw still outranks this copy."""
-        record = ruled(own.record, self._reign.term, result)
-        final = Copy(record, self._reign.key.ticket(record), own.moves)
-        self._reign.holdings.absorb(self._reign.key.merged(rebuild.best, final), stream=True)
+        final = self._ruled(own, result)
+        self._reign.holdings.absorb(self._reign.key.merged(best, final), stream=True)
+        for seat in best.record.in_play:
+            theirs = self._own_copy(rebuild, own, [seat])
+            if theirs.record.version < own.record.version:
+                key = best.record.seats[seat].key
+                self._games.show_copy(self._ruled(theirs, result), [key])
+                del rebuild.answers[key]
         self._show_result(rebuild, final)
+
+    def _ruled(self, copy: Copy, result: Result) -> Copy:
+        record = ruled(copy.record, self._reign.term, result)
+        return Copy(record, self._reign.key.ticket(record), copy.moves)
 
     def _show_result(self, rebuild: Rebuild, final: Copy) -> None:
         record = final.record
         seated = [key for key in rebuild.answers if record.seat_of(key) is not None]
         observers = [key for key in self._audiences.observers(record.id) if record.seat_of(key) is None]
         self._close(rebuild)
-        self._games.show_final(final, seated + observers)
+        self._games.show_copy(final, seated + observers)
         if seated or rebuild.wanted or record.id in self._reign.holdings.live or self._games.listed(record.id):
             self._reign.holdings.absorb(final, stream=True)
             self._games.announce_end(record)
@@ -320,14 +340,14 @@ class Rebuilds:
 
     def _usurped(self, key: bytes, copy: Copy) -> None:
         """A game's challenger has had an empty server make another game under its id, which is a forgery too."""
-        record, seal = copy.record, self._reign.key.ticket
+        record = copy.record
         if record.result or record.host is None:
             return
         result = forged(record, [record.host], forfeit=self._reign.config.on_dispute == "forfeit")
-        record = ruled(record, self._reign.term, self._dated(result))
-        self._games.show_final(Copy(record, seal(record), copy.moves), [key])
-        record = record._replace(id=self._reign.key.name(record.id, record.seats))
-        self._reign.holdings.absorb(Copy(record, seal(record), copy.moves), stream=True)
+        result = self._dated(result)
+        self._games.show_copy(self._ruled(copy, result), [key])
+        renamed = copy._replace(record=record._replace(id=self._reign.key.name(record.id, record.seats)))
+        self._reign.holdings.absorb(self._ruled(renamed, result), stream=True)
 
     def _lacks(self, record: Record) -> str | None:
         if (rules := self._reign.kinds.get(record.kind)) and rules.version == record.rules_version:

@@ -111,13 +111,13 @@ class Rulings:
             self._counts["forked game cancelled"] += 1
             ejected = any(r.unheard for (_, game), (_, r) in self._latest.items() if game == record.id)
             return None if ejected else "promise 4: an honest game is cancelled"
-        # An own copy may not know yet that a seat has left the game.
+        # An own copy may not know yet that a seat has left, or was put out earlier and so is not named now.
         left = {
             seat
             for (_, game), (_, r) in self._latest.items()
             if game == record.id
             for seat in r.ejected
-            if seat not in r.unheard
+            if seat not in r.unheard or record.seats[seat].nick not in result.reason.split()
         }
         losers = result.blame or [seat for seat in record.in_play if seat not in (*result.winners, *left)]
         if "time" in result.reason:

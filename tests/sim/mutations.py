@@ -39,7 +39,7 @@ def witness(patch):
 
 def own_copy(patch):
     """A ruling on an adjourned game is placed on the best copy, though no player may have seen that."""
-    patch(rebuild.Rebuilds, "_own_copy", lambda self, game, best: best)
+    patch(rebuild.Rebuilds, "_own_copy", lambda self, game, best, seats: best)
 
 
 def stale_rulings(patch):

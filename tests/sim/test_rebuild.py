@@ -313,3 +313,49 @@ def test_an_ejection_by_the_authority_that_had_the_game_before_continues_its_own
     cy.start()
     resumes(world, game, bob, cy)
     assert tokens(bob, game) == tokens(cy, game) == ["m1", "(left)"]
+
+
+def test_a_ruling_shows_nobody_the_moves_of_a_branch_that_an_unheard_seat_has_seen_overturned():
+    world, (a, b), (ann, bob, cy, di), game = stage("AB", ("ann", "bob", "cy", "di"), "table", grace=3)
+    world.network.isolate(a, ann, di)
+    play(world, ann, game, "m1")
+    di.do("resign", game)
+    world.run(2)
+    bob.crash()
+    world.until(lambda: cy.position(game).ejected == ("ann", "di"))
+    cy.crash()
+    b.crash()
+    world.until(lambda: ann.seen(Ended))
+    world.network.heal()
+    bob.start()
+    world.until(lambda: bob.seen(Ended))
+    assert (tokens(ann, game), tokens(bob, game)) == (["m1", "(left)"], [])
+
+
+def test_a_player_who_was_ejected_is_told_so_though_the_others_are_away():
+    world, _, (ann, bob, cy), game = stage("A", ("ann", "bob", "cy"), "table", grace=3)
+    bob.crash()
+    world.until(lambda: ann.position(game).ejected)
+    ann.crash()
+    cy.crash()
+    bob.start()
+    world.run(2)
+    position = bob.position(game)
+    assert (position.ejected, position.adjourned.waiting_for, position.ticking) == (("bob",), ("ann", "cy"), False)
+    ann.start()
+    cy.start()
+    resumes(world, game, ann, cy)
+    assert (tokens(ann, game), ann.position(game).result) == (["(left)"], None)
+
+
+def test_a_seat_that_ran_out_of_time_does_not_win_by_a_copy_that_has_not_heard_of_it():
+    players, options = ("ann", "bob", "cy"), {"clock": "0.02+0"}
+    world, _, (ann, bob, cy), game = stage("A", players, "table", options, grace=3, adjourn=3)
+    play(world, ann, game, "m1")
+    ann.crash()
+    world.until(lambda: bob.position(game).ejected)
+    cy.crash()
+    world.run(0.1)
+    ann.start()
+    world.until(lambda: ann.seen(Ended))
+    assert ann.seen(Ended, winners=("ann",), reason="cy did not come back")
