@@ -147,6 +147,7 @@ async def test_the_lobby_numbers_namesakes_and_tells_each_what_is_theirs_to_know
     await ann.sees("declined", by="bob")
 
     left, dropped = await start_game(ann, bob), await start_game(ann, twin)
+    await twin.sees("started", game=left)
     listed = (await twin.ask("/games", "games"))["games"]
     assert {"game": left, "kind": "checkers", "players": ["ann", "bob"]} in listed
     assert not twin.seen("declined") + bob.seen("declined")
