@@ -92,10 +92,10 @@ async def test_a_game_is_observed_and_outlives_every_server(network, gateway, pa
     await played(players, x, 0, 1)
     await take_turns(players, X_WINS[3:], first=3)
     await ends(players, WON, LOST)
-    assert (await eve.sees(gamenet.Ended, game=game)).winners == (f"X-{x.port}",)
-    await eve.sees(gamenet.Exited, nick=f"O-{o.port}")
     await take_turns(latecomers, NOBODY_WINS)
     await ends(latecomers, TIE, TIE)
+    assert (await eve.sees(gamenet.Ended, game=game)).winners == (f"X-{x.port}",)
+    await eve.sees(gamenet.Exited, nick=f"O-{o.port}")
 
 
 async def test_the_portal_answers_before_any_server_runs_and_hosts_many_games(network, gateway, pair, closing):
